@@ -1,0 +1,1 @@
+"""The protocols that plugins implement, and the tools that they are handed."""

@@ -1,0 +1,56 @@
+"""What the pipeline hands an estimator or a matcher besides the corpus. A plugin gets no connection."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from dbtse.model.corpus import Neighbors, Rows
+
+Result = TypeVar("Result")
+Advance = Callable[[float], None]
+
+
+class NeighborSearch(Protocol):
+    def __call__(self, queries: Rows, candidates: Rows, k: int) -> Neighbors:
+        """Each query's k nearest candidates by ltc cosine: never itself, and none at similarity 0."""
+
+
+class Workers(Protocol):
+    """Runs independent blocks on this machine's cores or on a cluster."""
+
+    def map(self, function: Callable[..., Result], blocks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        """`function(block, *shared)` for each block, in order.
+
+        The function is module-level and free of side effects, and its arguments can be pickled.
+        Blocks are drawn lazily, in the caller's thread.
+        """
+
+
+class Progress(Protocol):
+    def stage(self, label: str, total: float | None = None) -> AbstractContextManager[Advance]:
+        """Show a step while it lasts. Call what it yields with each amount of `total` done."""
+
+    def note(self, message: str) -> None:
+        """Tell the user something that is not a result."""
+
+
+class Silent:
+    """The progress of a caller that wants none."""
+
+    def stage(self, label: str, total: float | None = None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda amount: None)
+
+    def note(self, message: str) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    search: NeighborSearch
+    workers: Workers
+    progress: Progress
+    seed: int

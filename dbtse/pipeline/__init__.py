@@ -1,0 +1,1 @@
+"""One use case a module. These functions own the transactions."""

@@ -1,0 +1,1 @@
+"""The plugin registry, and the built-in estimators and matchers."""
