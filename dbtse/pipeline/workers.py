@@ -1,0 +1,39 @@
+"""Where independent blocks run: on this machine's cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from dbtse.contracts.toolkit import Result
+
+
+def allowed_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:
+    """The futures' results, with only so many started early, which bounds the memory in flight."""
+    started: deque[Future[Result]] = deque()
+    try:
+        for future in futures:
+            started.append(future)
+            if len(started) > ahead:
+                yield started.popleft().result()
+        while started:
+            yield started.popleft().result()
+    finally:
+        for future in started:
+            future.cancel()
+
+
+class Threads:
+    """NumPy, SciPy and Arrow release the interpreter lock, so threads fill the cores and copy nothing."""
+
+    def map(self, function: Callable[..., Result], blocks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        cores = allowed_cores()
+        with ThreadPoolExecutor(cores) as pool, threadpool_limits(1, "blas"):
+            yield from in_order((pool.submit(function, block, *shared) for block in blocks), cores)
