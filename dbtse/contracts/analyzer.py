@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+DEFAULT_ANALYZER = "auto"
+
 
 class Analyzer(Protocol):
     def by_word(self, language: str) -> bool:

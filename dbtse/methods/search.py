@@ -26,7 +26,7 @@ class MemorySearch:
 
     def __call__(self, queries: Rows, candidates: Rows, k: int) -> Neighbors:
         if not len(queries) or not len(candidates):
-            return no_neighbors(len(queries), k)
+            return Neighbors.none(len(queries), k)
         candidates = np.sort(candidates)
         searched = self.vectors[candidates]
         index = searched.T.tocsr()
@@ -40,10 +40,6 @@ class MemorySearch:
         blocks = ((queries[span], self.vectors[queries[span]]) for span in spans(len(queries), _BLOCK))
         found = self.workers.map(_search_block, blocks, candidates, searched, index, k, exact)
         return Neighbors(*map(np.concatenate, zip(*found, strict=True)))
-
-
-def no_neighbors(queries: int, k: int) -> Neighbors:
-    return Neighbors(np.full((queries, k), NO_ROW, np.int32), np.zeros((queries, k), np.float32))
 
 
 def shortlist_length(k: int) -> int:

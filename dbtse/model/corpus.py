@@ -29,6 +29,10 @@ class Neighbors(NamedTuple):
     rows: Rows
     similarity: NDArray[np.float32]
 
+    @classmethod
+    def none(cls, queries: int, k: int) -> Self:
+        return cls(np.full((queries, k), NO_ROW, np.int32), np.zeros((queries, k), np.float32))
+
 
 @dataclass(frozen=True)
 class Corpus:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 DIMENSIONS = 1_000_000_000
 MOST_TERMS = 16_000
 """A sparsevec holds no more, so a longer text keeps its most frequent terms."""
+KEY_TERMS = 32
+"""An article is listed in the postings under so many of its heaviest terms."""
 
 
 def term_id(term: str) -> int:

@@ -1,0 +1,3 @@
+from dbtse.cli.main import main
+
+main()

@@ -1,0 +1,95 @@
+"""Storing articles from any origin: what is new, what is there already, and what differs."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dbtse.db import articles as table
+from dbtse.db.articles import Row
+from dbtse.db.connection import Database
+from dbtse.model.article import Article
+from dbtse.pipeline.archive import Archive
+from dbtse.text.language import identify
+
+_BATCH_ARTICLES = 4000
+_BATCH_BYTES = 4 << 20
+
+
+class Conflict(NamedTuple):
+    """An article that is stored already with another text, day or topic."""
+
+    source: str | None
+    external_id: str | None
+    url: str | None
+    title: str
+    file: str | None
+    line: int | None
+
+
+@dataclass
+class Stored:
+    """Every article given is in exactly one of these."""
+
+    added: int = 0
+    present: int = 0
+    replaced: int = 0
+    deleted: int = 0
+    """Left out, because `dbtse delete` removed them before."""
+    conflicts: list[Conflict] = field(default_factory=list)
+
+
+def store_articles(archive: Archive, articles: Iterable[Article], *, replace: bool = False) -> Stored:
+    """Load articles with their vectors, all or none. With `replace`, a changed article overwrites its old self."""
+    stored = Stored()
+    with archive.writing():
+        # One batch goes to Postgres while the next is read.
+        with ThreadPoolExecutor(1) as writer:
+            writing: Future[None] | None = None
+            for batch in _batches(articles):
+                if writing:
+                    writing.result()
+                writing = writer.submit(_write, archive.db, batch, replace, stored)
+            if writing:
+                writing.result()
+        if stored.added or stored.replaced:
+            from dbtse.pipeline.spaces import current_space
+
+            current_space(archive)
+    return stored
+
+
+def _batches(articles: Iterable[Article]) -> Iterator[list[tuple[Article, Row]]]:
+    batch, size = [], 0
+    for article in articles:
+        batch.append((article, table.row_of(article)))
+        size += len(article.body)
+        if len(batch) == _BATCH_ARTICLES or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _write(db: Database, batch: list[tuple[Article, Row]], replace: bool, stored: Stored) -> None:
+    found = db.rows("articles.known", identities=[row.identity for _, row in batch])
+    deleted = {old.identity for old in found if old.deleted}
+    known = {old.identity: old for old in found}
+    new, changed = [], []
+    for article, row in batch:
+        old = known.get(row.identity)
+        if row.identity in deleted:
+            stored.deleted += 1
+        elif old is None or (replace and old.record_digest != row.record_digest):
+            if not row.language:
+                row = row._replace(language=identify(article.title, article.body))
+            (changed if old else new).append(row)
+            known[row.identity] = row
+        elif old.content_digest == row.content_digest:
+            stored.present += 1
+        else:
+            stored.conflicts.append(Conflict(*(getattr(article, name) for name in Conflict._fields)))
+    table.insert(db, new)
+    table.replace(db, changed)
+    stored.added += len(new)
+    stored.replaced += len(changed)

@@ -1,0 +1,8 @@
+"""The results of a matching run."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

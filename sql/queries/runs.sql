@@ -1,0 +1,38 @@
+-- name: list
+SELECT r.*, r.run_id IN (SELECT run_id FROM dbtse.current_runs) AS current FROM dbtse.runs AS r ORDER BY run_id;
+
+-- name: insert
+-- An unnamed run is called after its kind and id.
+INSERT INTO dbtse.runs (
+    run_id, name, named, kind, method, parameters, seed, analyzer, knn, articles, revision, plugin_versions,
+    started_at, chosen
+) OVERRIDING SYSTEM VALUE
+SELECT
+    next.run_id, coalesce(%(name)s::text, %(kind)s::text || '-' || next.run_id), %(name)s::text IS NOT NULL,
+    %(kind)s, %(method)s, %(parameters)s::jsonb, %(seed)s, %(analyzer)s, %(knn)s, %(articles)s, %(revision)s,
+    %(plugin_versions)s::jsonb, now(), (SELECT coalesce(max(chosen), 0) + 1 FROM dbtse.runs)
+FROM nextval(pg_get_serial_sequence('dbtse.runs', 'run_id')) AS next (run_id)
+RETURNING run_id;
+
+-- name: finish
+UPDATE dbtse.runs SET timings = %(timings)s::jsonb, summary = %(summary)s::jsonb, finished_at = clock_timestamp()
+WHERE run_id = %(run_id)s;
+
+-- name: mark_updated
+UPDATE dbtse.runs SET revision = %(revision)s, updated_at = clock_timestamp() WHERE run_id = %(run_id)s;
+
+-- name: choose
+UPDATE dbtse.runs SET chosen = (SELECT max(chosen) + 1 FROM dbtse.runs) WHERE run_id = %(run_id)s;
+
+-- name: delete
+DELETE FROM dbtse.runs WHERE run_id = ANY (%(run_ids)s::integer[]);
+
+-- name: old
+-- Per kind, the runs beyond the `keep` most recently made or chosen.
+SELECT run_id, name
+FROM (
+    SELECT run_id, name, named, row_number() OVER (PARTITION BY kind ORDER BY chosen DESC) AS age FROM dbtse.runs
+    WHERE %(named)s OR NOT named
+) AS ranked
+WHERE age > %(keep)s
+ORDER BY run_id;
