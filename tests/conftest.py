@@ -110,7 +110,7 @@ def command():
 
 @pytest.fixture
 def cli(url, capsys, monkeypatch):
-    """Runs `dbtse` on the test's database in this process, checks its exit status, and returns .out and .err."""
+    """Runs `dbtse` in this process on the test's database, checks its status, and returns .out and .err."""
     from dbtse.cli.main import main
     from dbtse.cli.session import Choice, choice
 

@@ -2,15 +2,13 @@
 
 import io
 import os
-import pkgutil
 import sys
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from dbtse import __version__
-from dbtse.cli import commands
+from dbtse.cli.discovery import add_commands
 from dbtse.cli.output import tell
 from dbtse.cli.session import choice
 from dbtse.errors import DbtseError
@@ -62,10 +60,8 @@ def build(first_word: str = "") -> Any:
     """The whole command. Where a module is named after the first word, only that one is loaded."""
     app = typer.Typer(help=_HELP, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
     app.callback()(_root)
-    modules = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    for name in [first_word] if first_word in modules else modules:
-        app.add_typer(import_module(f"{commands.__name__}.{name}").app)
-    root = typer.main.get_command(app)
+    add_commands(app, "dbtse.cli.commands", first_word)
+    root: Any = typer.main.get_command(app)
     _spread(root, [param for param in root.params if not param.expose_value])
     return root
 

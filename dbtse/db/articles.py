@@ -78,8 +78,3 @@ def insert(db: Database, rows: list[Row]) -> None:
 def replace(db: Database, rows: list[Row]) -> None:
     if rows:
         db.execute_many("articles.replace", (row._asdict() for row in rows))
-
-
-def gather_statistics(db: Database) -> None:
-    db.execute("articles.analyze")
-    db.execute("articles.gather_statistics")

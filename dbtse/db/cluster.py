@@ -55,8 +55,8 @@ class Cluster:
             )
         if stored != str(major):
             raise ServerError(
-                f"{self.home.data} is from Postgres {stored}, and the programs in {self.bin} are {major}. Set"
-                f" DBTSE_PG_BIN to Postgres {stored}, run `dbtse db backup`, and restore into a new DBTSE_HOME"
+                f"{self.home.data} is from Postgres {stored}, and the programs in {self.bin} are {major}."
+                f" Set DBTSE_PG_BIN to Postgres {stored}, run `dbtse db backup`, and restore into a new home"
             )
         self._configure()
 
@@ -67,8 +67,8 @@ class Cluster:
                 shift = 6 if found.st_uid == owner[0] else 3 if found.st_gid == owner[1] else 0
                 if not found.st_mode >> shift & 1:
                     raise ServerError(
-                        f"under root Postgres runs as another user, who cannot enter {folder}. Keep DBTSE_HOME,"
-                        " DBTSE_CACHE and DBTSE_PG_BIN out of that folder, or leave them unset"
+                        f"under root Postgres runs as another user, who cannot enter {folder}. Keep"
+                        " DBTSE_HOME, DBTSE_CACHE and DBTSE_PG_BIN out of that folder, or leave them unset"
                     )
 
     def _hand_over(self, path: Path) -> None:

@@ -138,6 +138,11 @@ class Database:
             for chunk in chunks:
                 copy.write(chunk)
 
+    def gather_statistics(self, name: str) -> None:
+        """Run an ANALYZE on a small sample, so that queries plan well straight after a bulk write."""
+        self.execute("session.sample_lightly")
+        self.execute(name)
+
     def users_query(self, query: str, parameters: Sequence[Any] | None = None) -> Table:
         """The last result of SQL that the user wrote, run under their own search path plus `dbtse`."""
         with translated():

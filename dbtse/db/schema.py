@@ -98,12 +98,14 @@ def _provide(db: Database) -> None:
                 db.execute("schema.create_extension")
         except DatabaseError as error:
             raise SchemaError(
-                f"pgvector is not enabled ({error}). As a superuser of {server.database}, run: CREATE EXTENSION vector;"
+                f"pgvector is not enabled ({error}). As a superuser of {server.database},"
+                " run: CREATE EXTENSION vector;"
             ) from None
         db.execute("session.configure")
     elif _numbers(server.vector_version) < OLDEST_PGVECTOR:
         raise SchemaError(
-            f"pgvector {server.vector_version} has no sparsevec. Install 0.7 or later, then run: ALTER EXTENSION vector UPDATE;"
+            f"pgvector {server.vector_version} has no sparsevec. Install 0.7 or later,"
+            " then run: ALTER EXTENSION vector UPDATE;"
         )
     _check_grants(db)
     if not server.has_schema:

@@ -1,6 +1,7 @@
 """Row-wise operations that SciPy's sparse arrays lack."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ def with_data(matrix: csr_array, data: NDArray[np.floating]) -> csr_array:
     return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def each_entry(matrix: csr_array, per_row: NDArray[np.generic]) -> NDArray[np.generic]:
+def each_entry(matrix: csr_array, per_row: NDArray[Any]) -> NDArray[Any]:
     """A value for each row, repeated for each of the row's stored entries."""
     return np.repeat(per_row, np.diff(matrix.indptr))
 
@@ -99,3 +100,10 @@ def row_products(left: csr_array, right: csr_array, partners: Rows) -> NDArray[n
         products[span][real] = laid_out @ dense.ravel()
         place[own.indices] = 0
     return products
+
+
+def group_sums(matrix: csr_array, group: NDArray[np.integer], groups: int) -> csr_array:
+    """(groups, columns): the sum of each group's rows. A row in a negative group is left out."""
+    rows = np.flatnonzero(group >= 0).astype(np.int32)
+    places = group[rows].astype(np.int32), rows
+    return csr_array((np.ones(len(rows), matrix.dtype), places), shape=(groups, matrix.shape[0])) @ matrix

@@ -1,6 +1,6 @@
 """What an estimator returns. Every article is named by its row in the corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,3 +42,5 @@ class Dating:
     neighbors: Neighbors | None = None
     topics: Topics | None = None
     events: Events | None = None
+    day_for: Callable[[int], Days] | None = None
+    """For a method that picks its day anew for each tolerance, as `evaluate` then does."""

@@ -31,6 +31,6 @@ def find_article(archive: Archive, name: str | int) -> int:
             f"{r.source}:{r.external_id}" if outlets_differ and r.source else f"#{r.article_id}" for r in best
         ]
         raise InputError(
-            f"{len(best)} articles have the id {name!r}. Name one, as in {', '.join(choices[:_CHOICES_SHOWN])}"
+            f"{len(best)} articles have the id {name!r}. Name one: {', '.join(choices[:_CHOICES_SHOWN])}"
         )
     return best[0].article_id

@@ -79,7 +79,7 @@ def delete_runs(archive: Archive, *names: str) -> None:
 
 
 def prune_runs(archive: Archive, keep: int = KEPT_UNNAMED, *, named: bool = False) -> list[str]:
-    """Delete all but the `keep` latest runs of each kind, and return their names. Named runs stay unless `named`."""
+    """Delete all but the `keep` latest of each kind, and say which. Named runs stay unless `named`."""
     if keep < 1:
         raise InputError("at least one run of each kind is kept. `dbtse runs delete` removes any run")
     with archive.writing():

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array, vstack
 
 from dbtse.contracts.analyzer import DEFAULT_ANALYZER, Analyzer
 from dbtse.db import spaces
-from dbtse.db.articles import gather_statistics
 from dbtse.db.binary import id_list
 from dbtse.db.spaces import ArticleIds, Space
 from dbtse.methods.ltc import document_frequency, idf, ltc
@@ -44,7 +43,7 @@ def current_space(
             _weigh(
                 archive, space, np.array(db.columns("spaces.counted", space_id=space.space_id)[0], np.int64)
             )
-            gather_statistics(db)
+            db.gather_statistics("articles.gather_statistics")
             space = space._replace(drift=0)
         elif len(new):
             _weigh(archive, space, new)

@@ -40,7 +40,7 @@ class Stored:
 
 
 def store_articles(archive: Archive, articles: Iterable[Article], *, replace: bool = False) -> Stored:
-    """Load articles with their vectors, all or none. With `replace`, a changed article overwrites its old self."""
+    """Load articles with their vectors, all or none. With `replace`, changed articles are overwritten."""
     stored = Stored()
     with archive.writing():
         # One batch goes to Postgres while the next is read.
@@ -75,7 +75,8 @@ def _write(db: Database, batch: list[tuple[Article, Row]], replace: bool, stored
     found = db.rows("articles.known", identities=[row.identity for _, row in batch])
     deleted = {old.identity for old in found if old.deleted}
     known = {old.identity: old for old in found}
-    new, changed = [], []
+    new: list[Row] = []
+    changed: list[Row] = []
     for article, row in batch:
         old = known.get(row.identity)
         if row.identity in deleted:

@@ -69,7 +69,7 @@ def blamed(kind: Kind, name: str) -> Iterator[None]:
 
 
 def create(kind: Kind, name: str, options: Mapping[str, Any] | None = None) -> Any:
-    """An instance. Its options are its dataclass fields: text is converted to their types, and None is skipped."""
+    """An instance. Options are dataclass fields: text is converted to their types, and None is skipped."""
     plugin = load(kind, name)
     fields = [field.name for field in dataclasses.fields(plugin)] if dataclasses.is_dataclass(plugin) else []
     given = {key.replace("-", "_"): value for key, value in (options or {}).items() if value is not None}

@@ -27,7 +27,7 @@ def count_terms(texts: Sequence[str], languages: Sequence[str], analyzer: Analyz
     spoken = np.array(languages, dtype=object)
     for language in sorted(set(languages)):
         rows = np.flatnonzero(spoken == language)
-        own = [texts[row] for row in rows]
+        own = [texts[row] for row in rows.tolist()]
         if analyzer.by_word(language):
             matrix, pieces = _cut(own)
             piece_terms += map(_remembering(type(analyzer), language), pieces)

@@ -23,7 +23,7 @@ def words(text: str) -> list[str]:
     """Folded words and numbers, with overlapping character bigrams for scripts written without spaces."""
     if text.isascii() and text.isalnum():
         return [text.lower()] if _is_word(text) else []
-    found = []
+    found: list[str] = []
     for unspaced, word in _RUN.findall(folded(text)):
         if unspaced:
             found += map(str.__add__, unspaced, unspaced[1:]) if len(unspaced) > 1 else [unspaced]

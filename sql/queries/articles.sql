@@ -36,10 +36,6 @@ UPDATE dbtse.articles SET
 FROM (SELECT EXISTS (SELECT FROM correction) AS corrected) AS c
 WHERE identity = %(identity)s;
 
--- name: analyze
--- A small sample, so that queries plan well straight after a load. Autovacuum refines it later.
-SELECT set_config('default_statistics_target', '10', true);
-
 -- name: gather_statistics
 ANALYZE (SKIP_LOCKED) dbtse.articles (article_id, external_id, source, published_on, language, topic, revision),
     dbtse.term_counts (article_id, space_id), dbtse.vectors (article_id, space_id),

@@ -22,3 +22,6 @@ SELECT pg_try_advisory_xact_lock(431148528485);
 
 -- name: lock
 SELECT pg_advisory_xact_lock(431148528485);
+
+-- name: sample_lightly
+SELECT set_config('default_statistics_target', '10', true);

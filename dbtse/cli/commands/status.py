@@ -34,8 +34,7 @@ def status(format: FormatOption = Format.table) -> None:
     show(f"languages  {', '.join(held.languages[:8])}{', ...' if held.languages[8:] else ''}")
     for kind, command in _MAKES.items():
         if run := runs.get(kind):
-            show(
-                f"{kind:<9}  run {run.name} by {run.method}, {run.updated_at or run.finished_at:%Y-%m-%d %H:%M %Z}"
-            )
+            when = run.updated_at or run.finished_at
+            show(f"{kind:<9}  run {run.name} by {run.method}, {when:%Y-%m-%d %H:%M %Z}")
         else:
             show(f"{kind:<9}  no run yet: `{command}`")
