@@ -29,3 +29,14 @@ class Article(NamedTuple):
     """The attached table whose key `external_id` is. Elsewhere an id is unique within its outlet."""
     file: str | None = None
     line: int | None = None
+
+
+class Reject(NamedTuple):
+    """A record that did not become an article."""
+
+    line: int | None
+    """None where the whole file is at fault."""
+    reason: str
+    raw: str = ""
+    file: str | None = None
+    """Readers leave this out; it is filled in for them."""
