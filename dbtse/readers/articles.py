@@ -30,6 +30,8 @@ class ReadOptions:
     """The outlet of every article."""
     encoding: str | None = None
     date_order: Order | None = None
+    collection: str | None = None
+    """The attached table whose keys the ids are. They are then kept to the letter."""
 
     def __post_init__(self) -> None:
         check_fields(self.columns)
@@ -148,14 +150,17 @@ class ArticleMaker:
         if max(len(source or ""), len(topic or "")) > limits.NAME_LENGTH:
             raise BadRecord(f"its outlet or topic is over the limit of {limits.NAME_LENGTH} characters")
 
-        key, language = values.as_id(key), as_label(language)
-        extra = values.as_json(extra) if extra else None
+        collection = self._options.collection
+        key, language = key if collection else values.as_id(key), as_label(language)
+        kept = values.as_json(extra) if extra else None
         published = as_text(published) or None
         dates, doubt = self._dates.read(published, as_label(fetched), as_label(modified), url, origin)
         if doubt:
             self._doubts.add(doubt, f"{published!r:.60} at {self._name}:{line}")
         language = language and values.language_code(language)
-        return Article(title, body, key, source, url, topic, language, *dates, extra, None, self._name, line)
+        return Article(
+            title, body, key, source, url, topic, language, *dates, kept, collection, self._name, line
+        )
 
 
 def _follow(value: Any, path: str) -> Any:

@@ -48,14 +48,16 @@ def _layout(name: str, signature: str, missing: str | None = None, **columns: st
 
 LAYOUTS = (
     _layout("news-please", "maintext source_domain", "None", body="maintext", source="source_domain"),
-    _layout("trafilatura", "hostname fingerprint", "null", source="hostname", url="source", fetched_at="filedate"),
+    _layout(
+        "trafilatura", "hostname fingerprint", "null", source="hostname", url="source", fetched_at="filedate"
+    ),
     _layout("newspaper4k", "meta_site_name publish_date", source="meta_site_name", language="meta_lang"),
     _layout("fundus", "publishing_date body", published_at="publishing_date"),
     _layout("Media Cloud", "media_name publish_date", source="media_name"),
     _layout("NewsAPI", "publishedAt urlToImage", "[Removed]", body="content"),
     _layout("CC-News", "domain image_url text", source="domain"),
     _layout("dbtse", "external_id published_on date_origin", published_at="published_on"),
-)  # fmt: skip
+)
 
 
 class ColumnMap(NamedTuple):
@@ -72,17 +74,6 @@ class ColumnMap(NamedTuple):
 @lru_cache(maxsize=4096)
 def plain_name(column: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", column).casefold())
-
-
-def parse_map(pairs: Iterable[str]) -> dict[str, str]:
-    """{"body": "content"} from the option's "body=content"."""
-    chosen = {}
-    for pair in pairs:
-        field, equals, column = pair.partition("=")
-        if not equals:
-            raise InputError(f"--map {pair} should be FIELD=COLUMN, such as body=content.")
-        chosen[field.strip()] = column
-    return chosen
 
 
 def check_fields(chosen: Mapping[str, str]) -> None:

@@ -16,7 +16,7 @@ from dbtse.readers import limits
 
 UNDECODABLE = "\ufdd0"
 """A Unicode noncharacter that stands for bytes that the encoding has no reading of."""
-codecs.register_error("dbtse.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("dbtse.mark", lambda error: (UNDECODABLE, error.end))
 
 STDIN = "standard input"
 HEAD_SIZE = 64 * 1024
@@ -44,7 +44,7 @@ class LocalFile:
     @property
     def suffix(self) -> str:
         """Lower-case, with no dot, and not counting compression."""
-        name = Path(self.name.lower())
+        name = Path(self.name.lower().partition("?")[0] if "://" in self.name else self.name.lower())
         return (Path(name.stem) if name.suffix in COMPRESSED_SUFFIXES else name).suffix.removeprefix(".")
 
     @property

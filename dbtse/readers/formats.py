@@ -32,7 +32,7 @@ def format_by_name(file: LocalFile, readers: Collection[str]) -> str | None:
 
 def detect_format(file: LocalFile, readers: Collection[str]) -> str:
     named = format_by_name(file, readers)
-    if named not in (None, "csv", "tsv", "json", "html", *_BY_SUFFIX.values()):
+    if named and named not in ("csv", "tsv", "json", "html", *_BY_SUFFIX.values()):
         return named
     with file.binary() as stream:
         opening = stream.read(512)

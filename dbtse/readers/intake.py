@@ -53,7 +53,7 @@ class Intake:
         progress: Progress,
     ) -> None:
         self._options, self._formats, self._load, self._progress = options, formats, cache(load), progress
-        self.names: list[str] = []
+        self.names: dict[str, None] = {}
         self.readings: dict[str, Reading] = defaultdict(Reading)
         self.doubts = Doubts()
         self.rejects = Rejects()
@@ -87,13 +87,14 @@ class Intake:
         self.check_mapped_columns()
 
     def _read_file(self, file: LocalFile) -> Iterator[Article]:
-        self.names.append(file.name)
+        self.names[file.name] = None
         chosen = self._options.format or detect_format(file, self._formats)
         yield from self.read(file.name, chosen, partial(_guarded, self._load(chosen), chosen, file))
         if file.encoding_used:
             self.readings[chosen].encodings[file.encoding_used] = None
 
     def read(self, name: str, format: str, records: Records) -> Iterator[Article]:
+        self.names[name] = None
         for result in ArticleMaker(name, records, self._options, self.readings[format], self.doubts):
             if isinstance(result, Reject):
                 self.rejects.add(result)

@@ -126,7 +126,8 @@ def _record(line: int, row: Any, key: str | None = None) -> Record | Reject:
 
 def _object(cursor: _Cursor, mapped: Sequence[str], depth: int) -> Iterator[Record | Reject]:
     """An article, unless it turns out to be an envelope around some."""
-    start, members, is_envelope = cursor.line, {}, depth > 0
+    members: dict[str, Any] = {}
+    start, is_envelope = cursor.line, depth > 0
     cursor.take("{")
     for _ in cursor.items("}"):
         key = str(cursor.value())

@@ -125,7 +125,7 @@ def outlet_of_url(url: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def language_code(written: str) -> str | None:
-    """ "en" from en, en-US, eng or English. None leaves the language to be identified."""
+    """The code en from en-US, eng or English. None leaves the language to be identified."""
     code = re.split("[-_]", written.casefold())[0]
     if len(code) == 2 and code.isascii() and code.isalpha():
         return code
@@ -138,6 +138,6 @@ def _language_names() -> dict[str, str]:
     from babel.core import get_global
 
     english = Locale("en").languages
-    codes = {code: code for code in english if code.isalpha() and code not in ("und", "mul", "zxx")}
-    aliases = {alias: code for alias, code in get_global("language_aliases").items() if code in codes}
+    codes = {code: code for code in map(str, english) if code.isalpha() and code not in ("und", "mul", "zxx")}
+    aliases = {alias: str(code) for alias, code in get_global("language_aliases").items() if code in codes}
     return codes | aliases | {english[code].casefold(): code for code in codes}

@@ -16,8 +16,10 @@ from dbtse.errors import InputError
 
 DAY = date(2016, 6, 29)
 ROWS = [
-    {"id": "1", "source": "Harbor Times", "date": "2016-06-29", "title": "Café reopens", "body": "It’s “back”,\nat last."},
-    {"id": "2", "source": "Valley Post", "date": "2016-07-01", "title": "Señor Müller wins", "body": 'He said "yes"; £5.'},
+    {"id": "1", "source": "Harbor Times", "date": "2016-06-29", "title": "Café reopens",
+     "body": "It’s “back”,\nat last."},
+    {"id": "2", "source": "Valley Post", "date": "2016-07-01", "title": "Señor Müller wins",
+     "body": 'He said "yes"; £5.'},
 ]  # fmt: skip
 
 
@@ -138,12 +140,12 @@ EXPORTS = {
         "body": {"summary": [], "sections": [{"headline": [], "paragraphs": ["It sails."]}]},
     }]},
     "Media Cloud": [{
-        "title": "Ferry", "text": "It sails.", "url": URL, "media_name": "Harbor", "media_url": "harbor.example",
+        "title": "Ferry", "text": "It sails.", "url": URL, "media_name": "Harbor",
         "publish_date": "2016-06-29", "indexed_date": "2020-01-01T00:00:00Z",
     }],
     "NewsAPI": {"status": "ok", "totalResults": 1, "articles": [{
-        "source": {"id": None, "name": "Harbor"}, "title": "Ferry", "description": "It sails.", "content": None,
-        "url": URL, "urlToImage": None, "publishedAt": "2016-06-29T10:00:00Z",
+        "source": {"id": None, "name": "Harbor"}, "title": "Ferry", "description": "It sails.",
+        "content": None, "url": URL, "urlToImage": None, "publishedAt": "2016-06-29T10:00:00Z",
     }]},
     "CC-News": [{
         "title": "Ferry", "text": "It sails.", "domain": "Harbor", "date": "2016-06-29 10:00:00", "url": URL,

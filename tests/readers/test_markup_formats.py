@@ -24,7 +24,8 @@ ATOM = f"""<feed xmlns="http://www.w3.org/2005/Atom"><title>Harbor Times</title>
 </entry></feed>"""
 RDF = f"""<rdf:RDF xmlns="http://purl.org/rss/1.0/" xmlns:dc="http://purl.org/dc/elements/1.1/"
 xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><channel><title>Harbor Times</title></channel>
-<item rdf:about="7"><title>Café &amp; ferry</title><link>{URL}</link><dc:date>2016-06-29T02:00:00+09:00</dc:date>
+<item rdf:about="7"><title>Café &amp; ferry</title><link>{URL}</link>
+<dc:date>2016-06-29T02:00:00+09:00</dc:date>
 <description>It sails.&lt;br&gt;1 &amp;lt; 2</description></item></rdf:RDF>"""
 ITEM = {"id": 7, "url": URL, "title": "Café & ferry", "date_published": "2016-06-29T02:00:00+09:00"}
 JSON_FEED = json.dumps(
@@ -72,7 +73,8 @@ STORY = "The harbour ferry sailed again this morning after a winter in dry dock,
 def page(head="", byline=""):
     return f"""<!DOCTYPE html><html><head><title>Ferry returns</title>{head}</head><body>
     <nav><a href="/">Home</a></nav><article><h1>Ferry returns</h1>{byline}<p>{STORY}</p>
-    <p>Its keel was laid on 2001-03-04, the yard says. {STORY}</p></article><footer>© 2019 Harbor</footer></body></html>"""
+    <p>Its keel was laid on 2001-03-04, the yard says. {STORY}</p></article>
+    <footer>© 2019 Harbor</footer></body></html>"""
 
 
 def meta(name, content):
