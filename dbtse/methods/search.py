@@ -13,7 +13,8 @@ from dbtse.model.corpus import NO_ROW, Neighbors, Rows
 EXACT_PRODUCTS = 300_000_000
 """A search that needs no more multiplications than this is exact."""
 QUERY_TERMS = 48
-PRODUCTS_PER_QUERY = 24_000
+PRODUCTS_PER_QUERY = (12_000, 24_000)
+"""A pruned query may make one multiplication for each candidate, within these limits."""
 _BLOCK = 2048
 
 
@@ -36,7 +37,7 @@ class MemorySearch:
         if not exact:
             # Short queries can afford to read further down each term's list.
             terms = np.minimum(np.diff(sample.indptr), QUERY_TERMS).mean()
-            index = heaviest(index, int(PRODUCTS_PER_QUERY / max(terms, 1)))
+            index = heaviest(index, int(np.clip(len(candidates), *PRODUCTS_PER_QUERY) / max(terms, 1)))
         blocks = ((queries[span], self.vectors[queries[span]]) for span in spans(len(queries), _BLOCK))
         found = self.workers.map(_search_block, blocks, candidates, searched, index, k, exact)
         return Neighbors(*map(np.concatenate, zip(*found, strict=True)))
@@ -44,7 +45,7 @@ class MemorySearch:
 
 def shortlist_length(k: int) -> int:
     """How many candidates a pruned search scores exactly."""
-    return 2 * k + 12
+    return k + int(12 * k**0.5)
 
 
 def _search_block(

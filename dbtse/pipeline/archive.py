@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import Self
 
@@ -23,6 +23,8 @@ class Archive:
         self.db = db
         self.progress = progress
         self.scheduler = scheduler
+        self._opened = ExitStack()
+        self._opened.callback(db.close)
 
     def __enter__(self) -> Self:
         return self
@@ -31,10 +33,14 @@ class Archive:
         self.close()
 
     def close(self) -> None:
-        self.db.close()
+        self._opened.close()
 
     @cached_property
     def workers(self) -> Workers:
+        if self.scheduler:
+            from dbtse.pipeline.cluster import Cluster
+
+            return self._opened.enter_context(closing(Cluster(self.scheduler)))
         from dbtse.pipeline.workers import Threads
 
         return Threads()

@@ -1,27 +1,24 @@
-"""Keeping a vector space in step with the articles: count the new ones, and weight them."""
+"""Keeping a vector space in step with the articles: which vectors to weight, and when."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from dbtse.contracts.analyzer import DEFAULT_ANALYZER, Analyzer
+from dbtse.contracts.analyzer import DEFAULT_ANALYZER
 from dbtse.db import spaces
-from dbtse.db.binary import id_list
 from dbtse.db.spaces import ArticleIds, Space
-from dbtse.methods.ltc import document_frequency, idf, ltc
+from dbtse.methods.ltc import idf, ltc
 from dbtse.methods.sparse import heaviest, spans
-from dbtse.model.terms import KEY_TERMS, MOST_TERMS, TermCounts
+from dbtse.model.terms import KEY_TERMS
 from dbtse.model.vocabulary import Vocabulary
 from dbtse.pipeline.archive import Archive
-from dbtse.plugins import registry
+from dbtse.pipeline.term_counts import count_pending
 
 TOLERATED_DRIFT = 0.1
 """Stored vectors keep their idf until this share of the archive has changed."""
 READ_BLOCK = 4096
-_COUNT_BLOCK_BYTES = 8 << 20
-_BYTES_PER_ARTICLE = 200
 _POSTINGS_BLOCK = 16 * READ_BLOCK
 _FEW_ARTICLES = 0.02
 
@@ -34,7 +31,7 @@ def current_space(
     with archive.writing():
         before = space = spaces.space_of(db, analyzer)
         revision = db.value("articles.revision")
-        new = _count(archive, space) if revision > space.revision else np.empty(0, np.int64)
+        new = count_pending(archive, space) if revision > space.revision else np.empty(0, np.int64)
         space = space._replace(
             articles=space.articles + len(new), drift=space.drift + len(new), revision=revision
         )
@@ -65,66 +62,6 @@ def counts_of(archive: Archive, space: Space, articles: ArticleIds) -> tuple[Voc
         return vocabulary, map(vocabulary.compact, read)
     vocabulary = spaces.read_vocabulary(archive.db, space)
     return vocabulary, map(vocabulary.compact, blocks)
-
-
-def _count(archive: Archive, space: Space) -> ArticleIds:
-    """Store the counts of the articles that have none, and say which those were."""
-    db = archive.db
-    pending, sizes = (
-        np.array(c, np.int64)
-        for c in db.columns("spaces.uncounted", space_id=space.space_id, revision=space.revision)
-    )
-    if not len(pending):
-        return pending
-    analyzer = registry.create("analyzer", space.analyzer)
-    starts = np.flatnonzero(np.diff((sizes + _BYTES_PER_ARTICLE).cumsum() // _COUNT_BLOCK_BYTES)) + 1
-    blocks = (db.columns("spaces.texts", ids=id_list(part)) for part in np.split(pending, starts))
-    tally = _Tally()
-    with (
-        archive.progress.stage("Counting terms", len(pending)) as advance,
-        registry.blamed("analyzer", space.analyzer),
-    ):
-        for articles, counted in archive.workers.map(_count_block, blocks, analyzer):
-            spaces.write_counts(db, space, articles, counted.counts, counted.ids)
-            tally.add(counted)
-            advance(len(articles))
-        spaces.add_terms(db, space, tally.vocabulary())
-    return pending
-
-
-def _count_block(block: Sequence[Sequence], analyzer: Analyzer) -> tuple[ArticleIds, TermCounts]:
-    from dbtse.text.counting import count_terms
-
-    articles, texts, languages = block
-    counted = count_terms(texts, languages, analyzer)
-    if np.diff(counted.counts.indptr).max() > MOST_TERMS:
-        counted = counted._replace(counts=heaviest(counted.counts, MOST_TERMS))
-    return np.array(articles, np.int64), counted
-
-
-class _Tally:
-    """The terms of many blocks, with the number of articles that hold each."""
-
-    def __init__(self) -> None:
-        self.ids: NDArray[np.int32] = np.empty(0, np.int32)
-        self.frequency: NDArray[np.int64] = np.empty(0, np.int64)
-        self.terms: dict[int, str] = {}
-
-    def add(self, counted: TermCounts) -> None:
-        places = np.searchsorted(self.ids, counted.ids)
-        new = np.flatnonzero(np.append(self.ids, -1)[places] != counted.ids)
-        self.terms.update(
-            zip(counted.ids[new].tolist(), map(counted.terms.__getitem__, new.tolist()), strict=True)
-        )
-        self.ids = np.insert(self.ids, places[new], counted.ids[new])
-        self.frequency = np.insert(self.frequency, places[new], 0)
-        self.frequency[np.searchsorted(self.ids, counted.ids)] += document_frequency(counted.counts)
-
-    def vocabulary(self) -> Vocabulary:
-        held = self.frequency > 0
-        return Vocabulary(
-            self.ids[held], self.frequency[held], [self.terms[i] for i in self.ids[held].tolist()]
-        )
 
 
 def _weigh(archive: Archive, space: Space, articles: ArticleIds) -> None:

@@ -10,6 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from dbtse.contracts.toolkit import Result
 
+_IDLE_SECONDS = 30
+"""After this a worker process ends by itself, even if we were killed."""
+
 
 def allowed_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -37,3 +40,18 @@ class Threads:
         cores = allowed_cores()
         with ThreadPoolExecutor(cores) as pool, threadpool_limits(1, "blas"):
             yield from in_order((pool.submit(function, block, *shared) for block in blocks), cores)
+
+
+class Processes:
+    """For blocks that hold the interpreter lock, such as a morphological analyzer's."""
+
+    def map(self, function: Callable[..., Result], blocks: Iterable[Any], *shared: Any) -> Iterator[Result]:
+        # Unlike the standard library's pool, loky neither forks our connection nor reruns the user's script.
+        from loky import ProcessPoolExecutor
+
+        cores = allowed_cores()
+        pool = ProcessPoolExecutor(cores, timeout=_IDLE_SECONDS, env={"OPENBLAS_NUM_THREADS": "1"})
+        try:
+            yield from in_order((pool.submit(function, block, *shared) for block in blocks), cores)
+        finally:
+            pool.shutdown(kill_workers=True)

@@ -29,7 +29,10 @@ def identify(title: str, body: str) -> str:
         return "en"
     if not any(map(str.isalpha, sample)):
         return UNKNOWN
-    likeliest = _model().rank(sample.lower())[:12]
+    # The model's three-letter labels are varieties, such as Pidgin, that claim ordinary short texts.
+    likeliest = [ranked for ranked in _model().rank(sample.lower())[:16] if len(ranked[0]) == 2] or [
+        (UNKNOWN, 0)
+    ]
     return max(likeliest, key=lambda ranked: ranked[1] + _HEAD_START.get(ranked[0], 0))[0]
 
 

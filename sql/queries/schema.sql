@@ -37,3 +37,16 @@ CREATE SCHEMA dbtse;
 
 -- name: has_database
 SELECT EXISTS (SELECT FROM pg_database WHERE datname = %(database)s);
+
+-- name: end_sessions
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = ANY (%(databases)s::text[]);
+
+-- name: in_use
+-- Whether the database holds anything that a restore would lose: a row of ours, or a relation of the user's.
+SELECT EXISTS (
+    SELECT FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = c.relnamespace
+    WHERE n.nspname !~ '^pg_' AND n.nspname <> 'information_schema' AND CASE
+        WHEN n.nspname <> 'dbtse' THEN true
+        ELSE c.relkind = 'r' AND c.relname NOT IN ('installation', 'alembic_version') AND pg_relation_size(c.oid) > 0
+    END
+);

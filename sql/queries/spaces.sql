@@ -9,8 +9,8 @@ UPDATE dbtse.spaces SET articles = %(articles)s, drift = %(drift)s, revision = %
 WHERE space_id = %(space_id)s AND analyzer = %(analyzer)s;
 
 -- name: uncounted
--- The articles that have no term counts yet, with the size of their text.
-SELECT article_id, octet_length(title) + octet_length(body)
+-- The articles that have no term counts yet, with the size of their text and their language.
+SELECT article_id, octet_length(title) + octet_length(body), language
 FROM dbtse.articles AS a
 WHERE revision > %(revision)s AND NOT coalesce(
     (SELECT true FROM dbtse.term_counts AS c WHERE c.article_id = a.article_id AND c.space_id = %(space_id)s), false
