@@ -7,6 +7,7 @@ from typing import Any
 UNKNOWN = "und"
 
 _SAMPLE = 400
+_TOO_FEW_WORDS = 3
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
 _ENGLISH = frozenset(("the", "and", "that", "with", "from", "have", "said", "which", "were", "been", "this"))
 # A headline is little evidence, and one that is misjudged is stemmed unlike its neighbours. So a
@@ -29,6 +30,8 @@ def identify(title: str, body: str) -> str:
         return "en"
     if not any(map(str.isalpha, sample)):
         return UNKNOWN
+    if sample.isascii() and len(words) <= _TOO_FEW_WORDS:
+        return "en"
     # The model's three-letter labels are varieties, such as Pidgin, that claim ordinary short texts.
     likeliest = [ranked for ranked in _model().rank(sample.lower())[:16] if len(ranked[0]) == 2] or [
         (UNKNOWN, 0)
