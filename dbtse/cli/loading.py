@@ -1,19 +1,21 @@
 """The options and the account that every command that loads articles shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from dbtse.cli.output import counted, one_line, tell
+from dbtse.cli.output import counted, one_line, show, tell
 
 if TYPE_CHECKING:
-    from dbtse.pipeline.store import Stored
+    from dbtse.pipeline.ingest import Loaded, Refresh
     from dbtse.readers.articles import Reading
     from dbtse.readers.intake import Intake
 
 LOADED_WITH_REJECTS = 3
+NO_DATE_COLUMN = "No column was taken for the date. If there is one, pass --map published_at=COLUMN."
+WHERE_REJECTS_ARE = 'See the rejects: dbtse sql "SELECT file, line, reason, raw FROM rejects"'
 _LISTED = 10
 
 MapOption = Annotated[
@@ -48,7 +50,7 @@ def _reading_lines(format: str, reading: "Reading") -> Iterator[str]:
     if reading.unused:
         yield f"Kept in `extra`: {_some(list(reading.unused))}"
         if "published_at" not in reading.columns:
-            yield "No column was taken for the date. If there is one, pass --map published_at=COLUMN."
+            yield NO_DATE_COLUMN
 
 
 def reading_lines(intake: "Intake") -> list[str]:
@@ -67,18 +69,31 @@ def tell_problems(intake: "Intake") -> None:
         tell(f"... and {len(intake.rejects) - _LISTED:,} more.")
 
 
-def outcome(stored: "Stored", rejected: int, removed: int = 0) -> str:
+def outcome(loaded: "Loaded") -> str:
     """Accounts for every record."""
+    stored = loaded.stored
     parts = {
         "already present": stored.present,
         "replaced": stored.replaced,
-        "removed": removed,
+        "removed": loaded.removed,
         "left out as deleted earlier": stored.deleted,
-        "rejected": rejected,
+        "rejected": len(loaded.intake.rejects),
     }
     rest = "".join(f", {count:,} {what}" for what, count in parts.items() if count)
     return f"{counted(stored.added, 'article')} added{rest}"
 
 
-def tell_where_rejects_are() -> None:
-    tell('See the rejects: dbtse sql "SELECT file, line, reason, raw FROM rejects"')
+def show_refreshes(refreshes: "Sequence[Refresh]") -> int:
+    """A line for each feed or table. Returns the exit status: 1 if all failed, 3 if anything did."""
+    for refresh in refreshes:
+        if refresh.error:
+            tell(one_line(f"error: {refresh.error}"))
+        elif refresh.loaded:
+            tell_problems(refresh.loaded.intake)
+            show(f"{refresh.name}: {outcome(refresh.loaded)}.")
+        else:
+            show(f"{refresh.name}: unchanged.")
+    if rejects := any(refresh.loaded and refresh.loaded.intake.rejects for refresh in refreshes):
+        tell(WHERE_REJECTS_ARE)
+    failed = sum(refresh.error is not None for refresh in refreshes)
+    return 1 if 0 < failed == len(refreshes) else LOADED_WITH_REJECTS if failed or rejects else 0

@@ -35,6 +35,18 @@ class Loaded:
     intake: Intake
     """How the input was read, and what was rejected, conflicts included."""
     stored: Stored
+    removed: int = 0
+    """Articles whose rows have left an attached table."""
+
+
+@dataclass
+class Refresh:
+    """What came of reading a followed feed or table again."""
+
+    name: str
+    loaded: Loaded | None = None
+    """None after an error, and for a feed whose server says that it has not changed."""
+    error: str | None = None
 
 
 @dataclass
@@ -156,7 +168,7 @@ def _with_pages(
         for position, item in enumerate(items):
             if item.url and item.file in clients:
                 try:
-                    items[position] = linked.complete(item, clients[item.file])
+                    items[position] = linked.complete(item, clients[str(item.file)])
                 except FetchError as error:
                     progress.note(f"{error} The feed's own text is kept.")
             advance(1)

@@ -69,10 +69,11 @@ def _json(head: str, named: str | None) -> str | None:
         return None
     if _JSON_FEED.search(head):
         return "jsonfeed"
-    first, _, rest = head.replace("\r", "\n").partition("\n")
-    if first.rstrip() != "{" and (named == "jsonl" or (first.rstrip().endswith("}") and rest.strip())):
-        return "jsonl"
-    return "json"
+    first, *rest = (line.rstrip() for line in re.split("[\r\n]+", head.rstrip()))
+    if first == "{" or first.endswith(("[", ",")):
+        return "jsonl" if named == "jsonl" and first != "{" else "json"
+    a_line_each = any(line.startswith("{") for line in rest) or (rest and first.endswith("}"))
+    return "jsonl" if named == "jsonl" or a_line_each else "json"
 
 
 def _table(head: str, named: str | None, file: LocalFile) -> str | None:

@@ -91,8 +91,9 @@ class Client:
         self._private: frozenset[str] | None = None if may_be_private else frozenset()
 
     @property
-    def is_private(self) -> bool:
-        return bool(self._private)
+    def is_private(self) -> bool | None:
+        """None until the named host has been resolved."""
+        return None if self._private is None else bool(self._private)
 
     def fetch(
         self,

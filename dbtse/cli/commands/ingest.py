@@ -59,9 +59,9 @@ def ingest(
         tell(line)
     loading.tell_problems(intake)
     dated = f" Of those read, {intake.dated:,} dated and {intake.articles - intake.dated:,} undated."
-    show(f"{loading.outcome(loaded.stored, len(intake.rejects))}.{dated if intake.articles else ''}")
+    show(f"{loading.outcome(loaded)}.{dated if intake.articles else ''}")
     if intake.rejects:
-        loading.tell_where_rejects_are()
+        tell(loading.WHERE_REJECTS_ARE)
         raise typer.Exit(loading.LOADED_WITH_REJECTS)
 
 
@@ -73,10 +73,9 @@ def _show_preview(seen: "Preview") -> None:
         ("id", "source", "published_on", "title", "body"), [[_excerpt(v) for v in row] for row in rows]
     )
     loading.tell_problems(intake)
-    show(
-        f"\n{counted(intake.articles, 'article')} ({intake.dated:,} dated, {intake.articles - intake.dated:,} "
-        f"undated) and {counted(len(intake.rejects), 'reject')}. Nothing was stored."
-    )
+    articles, undated = counted(intake.articles, "article"), intake.articles - intake.dated
+    rejects = counted(len(intake.rejects), "reject")
+    show(f"\n{articles} ({intake.dated:,} dated, {undated:,} undated) and {rejects}. Nothing was stored.")
 
 
 def _excerpt(value: object) -> object:
