@@ -1,6 +1,6 @@
-"""Reading relations that the user names. These are the only statements that are composed, from quoted names."""
+"""Reading relations that the user names, with statements composed from quoted identifiers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any, NamedTuple
@@ -68,7 +68,8 @@ def describe(db: Database, name: str, default_schema: str | None = None) -> Rela
         )
     if not found.schema_usable:
         raise DatabaseError(
-            f"a grant is missing. Have its owner run: GRANT USAGE ON SCHEMA {found.quoted_schema} TO {found.role}; "
+            "a grant is missing. Have its owner run: "
+            f"GRANT USAGE ON SCHEMA {found.quoted_schema} TO {found.role}; "
             f"GRANT SELECT ON {found.name} TO {found.role};"
         )
     columns = {row.name: Column(*row) for row in db.rows("users_tables.columns", oid=found.oid)}
@@ -77,7 +78,7 @@ def describe(db: Database, name: str, default_schema: str | None = None) -> Rela
 
 def keyed_rows(
     db: Database, relation: Relation, key: Sequence[str], columns: Sequence[str]
-) -> Iterator[Sequence[Any]]:
+) -> Generator[Sequence[Any], None, None]:
     """Each row's key as text, then its columns, as text or else as JSON values."""
     key_text = sql.SQL("({})::text").format(sql.SQL(", ").join(map(sql.Identifier, key)))
     values = [

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
 from dbtse.contracts.reader import Record
@@ -58,7 +59,7 @@ def attach(
 
 
 def sync_tables(archive: Archive, only: Sequence[str] = ()) -> list[Refresh]:
-    """Pick up inserts, edits and deletions. A table that cannot be read keeps its articles and stops no other."""
+    """Pick up inserts, edits and deletions. A table that fails keeps its articles and stops no other."""
     refreshes = []
     for followed in [_followed(archive, name) for name in only] or archive.db.rows("attached.list"):
         try:
@@ -119,7 +120,7 @@ def _mapping(relation: Relation, chosen: dict[str, str]) -> tuple[list[str], dic
 
 def _sync(archive: Archive, followed: Any) -> Loaded:
     db, name = archive.db, followed.name
-    with archive.writing(), users_tables.users_settings(db, followed.time_zone):
+    with archive.writing(), users_tables.users_settings(db, followed.time_zone), ExitStack() as cursors:
         relation = users_tables.describe(db, name)
         paths = followed.columns.values()
         columns = list(dict.fromkeys(p if p in relation.columns else p.partition(".")[0] for p in paths))
@@ -130,7 +131,7 @@ def _sync(archive: Archive, followed: Any) -> Loaded:
 
         def records() -> Iterator[Record | Reject]:
             rows = users_tables.keyed_rows(db, relation, followed.key_columns, columns)
-            for position, row in enumerate(rows, 1):
+            for position, row in enumerate(cursors.enter_context(closing(rows)), 1):
                 values = dict(zip((_KEY, *columns), row, strict=True))
                 if row[0] is None:
                     yield Reject(position, "its key is null", json.dumps(values, ensure_ascii=False))
@@ -150,7 +151,8 @@ def _sync(archive: Archive, followed: Any) -> Loaded:
                 for article in intake.read(name, "table", records):
                     if article.external_id in seen:
                         raise InputError(
-                            f"the key {article.external_id!r} is in {name} twice. Name a unique one with --map id=COLUMN."
+                            f"the key {article.external_id!r} is in {name} twice. "
+                            "Name a unique one with --map id=COLUMN."
                         )
                     seen.add(article.external_id)
                     yield article._replace(extra=None)

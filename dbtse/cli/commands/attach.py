@@ -56,7 +56,7 @@ def detach(
     table: Table,
     delete_articles: Annotated[
         bool,
-        typer.Option("--delete-articles", help="Also delete dbtse's copies of its rows, and their results."),
+        typer.Option("--delete-articles", help="Also delete its articles and their results."),
     ] = False,
 ) -> None:
     """Stop following a table. The table itself is not touched."""
