@@ -1,0 +1,115 @@
+"""The default matcher: score pairs of nearby days, cut where chance ends, and group by average linkage."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dbtse.contracts.matcher import SAMPLE, check_days
+from dbtse.contracts.toolkit import Toolkit
+from dbtse.methods.comparison import OPENING_CHARACTERS, PARTNERS, Block, Floats, Likeness, compare, views
+from dbtse.methods.linkage import average_linkage
+from dbtse.methods.pairing import (
+    across_outlets,
+    best_of_each,
+    both_ways,
+    days_apart,
+    representatives,
+    star_pairs,
+    within_groups,
+)
+from dbtse.methods.sparse import spans
+from dbtse.methods.strength import LOWEST_CUT, belief, decoy_cut, is_copy, strength, undated_doubt
+from dbtse.methods.windows import day_blocks, in_order_of_day
+from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
+from dbtse.model.stories import Matching, Pairs, all_pairs
+
+BLOCK = 4000
+UNDATED_PARTNERS = 16
+UNDATED_COSINE = 0.15
+# Groups join while this share of the pairs between them is believed.
+AGREEMENT = 0.3
+DOUBTFUL = 0.01
+LINKS = PARTNERS // 2
+
+
+@dataclass(frozen=True)
+class Linkage:
+    """Stories across any number of outlets, by average linkage at a cut chosen from the data."""
+
+    days: int = 1
+
+    def __post_init__(self) -> None:
+        check_days(self.days)
+
+    def match(self, corpus: Corpus, rows: Rows, toolkit: Toolkit, model: Mapping[str, float]) -> Matching:
+        doubt = model.get("undated_doubt", undated_doubt(len(corpus)))
+        links, copied, decoys, exposure = self._links(corpus, rows, toolkit, doubt)
+        with toolkit.progress.stage("Grouping stories"):
+            rivals = both_ways(across_outlets(links.where(links.similarity > LOWEST_CUT), corpus.outlet))
+            best = rivals.similarity[best_of_each(rivals.left, rivals.similarity)]
+            cut = model.get("cut", decoy_cut(best, decoys.similarity, exposure[decoys.left]))
+            weight = belief(links.similarity, cut)
+            copies = links.where(copied & (weight > 0.5))
+            links, weight = links.where(weight > DOUBTFUL), weight[weight > DOUBTFUL]
+            beliefs = links._replace(similarity=weight)
+            group = average_linkage(
+                beliefs, corpus.day, cut=AGREEMENT, longest=2 * self.days, most_links=LINKS
+            )
+            chosen = representatives(group, links, corpus.outlet, corpus.day)
+            matches = star_pairs(chosen, links, corpus.vectors, corpus.outlet, corpus.day, self.days)
+        return Matching(
+            chosen, matches, copies=within_groups(copies, group), model={"cut": cut, "undated_doubt": doubt}
+        )
+
+    def _links(
+        self, corpus: Corpus, rows: Rows, toolkit: Toolkit, doubt: float
+    ) -> tuple[Pairs, NDArray[np.bool_], Pairs, Floats]:
+        """Each likely pair once with its strength, which are copies, the decoys, and their weights."""
+        sampled = np.arange(min(SAMPLE, len(corpus)))
+        sample = views(_block(corpus, sampled, sampled))
+        crowd, routine, exposure = np.zeros((3, len(corpus)), np.float32)
+        found, decoys = [], []
+        with toolkit.progress.stage("Comparing articles", len(rows)) as advance:
+            for part in toolkit.workers.map(compare, self._blocks(corpus, rows, toolkit), sample, self.days):
+                crowd[part.rows], routine[part.rows], exposure[part.rows] = (
+                    part.crowd,
+                    part.routine,
+                    part.exposure,
+                )
+                found.append(part.pairs)
+                decoys.append(part.decoys)
+                advance(len(part.rows))
+        length = np.diff(corpus.counts.indptr).astype(np.float32) + 1
+
+        def scored(pairs: Likeness) -> Pairs:
+            left, right = pairs.left, pairs.right
+            gap = np.minimum(days_apart(corpus.day, left, right), self.days)
+            strengths = strength(
+                pairs, crowd, routine, length, gap, corpus.outlet[left] == corpus.outlet[right]
+            )
+            strengths[(corpus.day[left] == NO_DAY) | (corpus.day[right] == NO_DAY)] -= doubt
+            return Pairs(left, right, strengths)
+
+        links, copied = all_pairs(map(scored, found)), np.concatenate([is_copy(pairs) for pairs in found])
+        found.clear()
+        lower, higher = np.minimum(links.left, links.right), np.maximum(links.left, links.right)
+        once = np.unique(lower.astype(np.int64) * len(corpus) + higher, return_index=True)[1]
+        chance = across_outlets(all_pairs(map(scored, decoys)), corpus.outlet)
+        return links.where(once), copied[once], chance, exposure
+
+    def _blocks(self, corpus: Corpus, rows: Rows, toolkit: Toolkit) -> Iterator[Block]:
+        for asked, within_reach in day_blocks(rows, corpus.day, self.days, BLOCK):
+            yield _block(corpus, within_reach, asked)
+        undated = rows[corpus.day[rows] == NO_DAY]
+        nearest = toolkit.search(undated, rows, UNDATED_PARTNERS)
+        proposed = np.where(nearest.similarity > UNDATED_COSINE, nearest.rows, NO_ROW)
+        for span in spans(len(undated), BLOCK // 2):
+            among = np.setdiff1d(np.union1d(undated[span], proposed[span]), [NO_ROW])
+            yield _block(corpus, in_order_of_day(among, corpus.day), undated[span], proposed[span])
+
+
+def _block(corpus: Corpus, rows: Rows, asked: Rows, proposed: Rows | None = None) -> Block:
+    texts = corpus.read(rows, OPENING_CHARACTERS)
+    return Block(rows, corpus.day[rows], corpus.outlet[rows], corpus.counts[rows], texts, asked, proposed)

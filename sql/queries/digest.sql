@@ -1,0 +1,54 @@
+-- name: latest_day
+-- A date in the future is a mistake, and must not hide today's news.
+SELECT coalesce(
+    (SELECT max(published_on) FROM dbtse.articles WHERE published_on <= current_date + 1
+        AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))),
+    (SELECT min(published_on) FROM dbtse.articles)
+);
+
+-- name: neighboring_days
+SELECT
+    (SELECT max(published_on) FROM dbtse.articles WHERE published_on < %(day)s) AS earlier,
+    (SELECT min(published_on) FROM dbtse.articles WHERE published_on > %(day)s) AS later;
+
+-- name: stories
+-- The day's stories, most widely told first. An article that the run lacks stands alone under its negated key.
+WITH told AS (
+    SELECT a.source, coalesce(
+        (SELECT story_id FROM dbtse.story_members WHERE run_id = %(run_id)s AND article_id = a.article_id), -a.article_id
+    ) AS story
+    FROM dbtse.articles AS a
+    WHERE a.published_on = %(day)s AND (%(sources)s::text[] IS NULL OR a.source = ANY (%(sources)s::text[]))
+)
+SELECT story FROM told
+GROUP BY story
+HAVING NOT %(new)s OR NOT EXISTS (
+    SELECT FROM dbtse.shown_articles
+    WHERE article_id = ANY (
+        ARRAY(SELECT article_id FROM dbtse.story_members WHERE run_id = %(run_id)s AND story_id = story) || -story
+    )
+)
+ORDER BY count(DISTINCT source) DESC, count(*) DESC, story;
+
+-- name: members
+WITH members AS (
+    SELECT wanted.story, s.article_id, s.is_representative, s.is_first, s.copy_of
+    FROM unnest(%(stories)s::bigint[]) AS wanted (story), LATERAL (
+        SELECT article_id, is_representative, is_first, copy_of FROM dbtse.current_stories WHERE story_id = wanted.story
+        UNION ALL
+        SELECT -wanted.story, true, false, NULL WHERE wanted.story < 0
+    ) AS s
+)
+SELECT
+    m.story, m.article_id, a.external_id, a.source, a.title, a.url, a.published_on, a.published_at,
+    a.opening, m.is_representative, m.is_first, m.copy_of
+FROM members AS m, LATERAL (
+    SELECT external_id, source, title, url, published_on, published_at, identity, substr(body, 1, 400) AS opening
+    FROM dbtse.articles WHERE article_id = m.article_id OFFSET 0
+) AS a
+ORDER BY m.story, a.published_on, a.published_at, a.source, a.identity;
+
+-- name: mark_shown
+INSERT INTO dbtse.shown_articles (article_id)
+SELECT article_id FROM dbtse.articles WHERE article_id = ANY (%(ids)s::bigint[])
+ON CONFLICT DO NOTHING;
