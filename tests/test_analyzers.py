@@ -62,7 +62,7 @@ def test_block_counting_equals_analyzing_each_text():
         for _ in range(300)
     ]
     languages = [rng.choice(["en", "fr", "ja", "zh"]) for _ in texts]
-    counted = count_terms(texts, languages, registry.create("analyzer", "auto"))
+    counted = count_terms([text.encode() for text in texts], languages, registry.create("analyzer", "auto"))
     assert counted.counts.has_sorted_indices and counted.ids.tolist() == sorted(counted.ids)
     for row, text, language in zip(counted.counts.toarray(), texts, languages, strict=True):
         assert {term: n for term, n in zip(counted.terms, row, strict=True) if n} == Counter(

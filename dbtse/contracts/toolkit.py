@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -12,6 +13,13 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 Advance = Callable[[float], None]
+
+
+def allowed_cores() -> int:
+    """Those that this process may run on, or fewer if OMP_NUM_THREADS says so, as it does in a Dask worker."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return max(min(cores, int(limit)), 1) if limit.isdigit() else cores
 
 
 class NeighborSearch(Protocol):

@@ -58,7 +58,7 @@ def _search_block(
 ) -> Neighbors:
     queries, vectors = block
     length = shortlist_length(k)
-    probe = vectors if exact else heaviest(vectors, QUERY_TERMS)
+    probe = vectors if exact else heaviest(vectors, min(QUERY_TERMS, 28 + 4 * k))
     places, similarity = top_products(probe, index, length)
     if not exact:
         similarity = row_products(vectors, searched, places)

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
+from dbtse.contracts.toolkit import allowed_cores
 from dbtse.model.corpus import NO_ROW, Rows
 
 _PAIRS_AT_ONCE = 8192
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 96
 
 
 def spans(length: int, size: int) -> Iterator[slice]:
@@ -76,7 +77,11 @@ def padded(matrix: csr_array, width: int) -> tuple[Rows, NDArray[np.float32]]:
 
 def top_products(left: csr_array, right: csr_array, most: int) -> tuple[Rows, NDArray[np.float32]]:
     """The largest positive entries in each row of `left @ right`, padded, in no order."""
-    return padded(sp_matmul_topn(csr_matrix(left), csr_matrix(right), most, threshold=0), most)
+    # The library holds the interpreter lock, so only its own threads can spread the work.
+    product = sp_matmul_topn(
+        csr_matrix(left), csr_matrix(right), most, threshold=0, n_threads=allowed_cores()
+    )
+    return padded(product, most)
 
 
 def row_products(left: csr_array, right: csr_array, partners: Rows) -> NDArray[np.float32]:
@@ -87,18 +92,21 @@ def row_products(left: csr_array, right: csr_array, partners: Rows) -> NDArray[n
     """
     products = np.zeros(partners.shape, np.float32)
     place = np.zeros(left.shape[1], np.int32)
-    for span in spans(len(partners), min(_ROWS_AT_ONCE, _PAIRS_AT_ONCE // max(partners.shape[1], 1) + 1)):
+    size = min(_ROWS_AT_ONCE, _PAIRS_AT_ONCE // max(partners.shape[1], 1) + 1)
+    width = int(np.diff(np.append(left.indptr[::size], left.nnz)).max()) + 1
+    dense = np.zeros(size * width, np.float32)
+    for span in spans(len(partners), size):
         own, real = left[span], partners[span] != NO_ROW
         place[own.indices] = np.arange(1, own.nnz + 1)
-        dense = np.zeros((own.shape[0], own.nnz + 1), np.float32)
-        dense[each_entry(own, np.arange(own.shape[0])), place[own.indices]] = own.data
+        filled = each_entry(own, np.arange(own.shape[0]) * width) + place[own.indices]
+        dense[filled] = own.data
         others = right[partners[span][real]]
-        starts = np.nonzero(real)[0].astype(np.int32) * np.int32(dense.shape[1])
+        starts = np.nonzero(real)[0].astype(np.int32) * np.int32(width)
         columns = place.take(others.indices)
         columns += each_entry(others, starts)
         laid_out = csr_array((others.data, columns, others.indptr), shape=(others.shape[0], dense.size))
-        products[span][real] = laid_out @ dense.ravel()
-        place[own.indices] = 0
+        products[span][real] = laid_out @ dense
+        place[own.indices] = dense[filled] = 0
     return products
 
 

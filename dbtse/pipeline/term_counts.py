@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dbtse.contracts.analyzer import Analyzer
+from dbtse.contracts.toolkit import allowed_cores
 from dbtse.db import spaces
 from dbtse.db.binary import id_list
 from dbtse.db.spaces import ArticleIds, Space
@@ -14,10 +15,10 @@ from dbtse.methods.sparse import heaviest
 from dbtse.model.terms import MOST_TERMS, TermCounts
 from dbtse.model.vocabulary import Vocabulary
 from dbtse.pipeline.archive import Archive
-from dbtse.pipeline.workers import Processes, allowed_cores
+from dbtse.pipeline.workers import Processes
 from dbtse.plugins import registry
 
-_BLOCK_BYTES = 8 << 20
+_BLOCK_BYTES = 12 << 20
 _BYTES_PER_ARTICLE = 200
 _WORTH_PROCESSES_BYTES = 6 << 20
 """So much text for an analyzer that reads whole texts repays starting a process on each core."""

@@ -1,6 +1,5 @@
 """Where independent blocks run: on this machine's cores."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,14 +7,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from dbtse.contracts.toolkit import Result
+from dbtse.contracts.toolkit import Result, allowed_cores
 
 _IDLE_SECONDS = 30
 """After this a worker process ends by itself, even if we were killed."""
-
-
-def allowed_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_order(futures: Iterable[Future[Result]], ahead: int) -> Iterator[Result]:

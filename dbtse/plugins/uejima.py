@@ -34,7 +34,7 @@ class Uejima:
 
     k: int = 3
     em_iterations: int = 10
-    topics: int = 20
+    topics: int = 10
     """The most topics to discover in an archive with no labels."""
     event_threshold: float = 0.1
     decay: float = 0.97

@@ -4,8 +4,7 @@ Texts are cut into pieces by Arrow, each distinct piece is analyzed once, and th
 product of two sparse matrices: articles by pieces, and pieces by terms.
 """
 
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -18,44 +17,88 @@ from dbtse.contracts.analyzer import Analyzer
 from dbtse.model.terms import TermCounts, term_id
 
 _CUT = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
-_REMEMBERED_PIECES = 2**19
+_REMEMBERED = 2**20
 
 
-def count_terms(texts: Sequence[str], languages: Sequence[str], analyzer: Analyzer) -> TermCounts:
+class _TermIds(dict[str, bytes]):
+    """Each term's id as four bytes, so that a list of ids is joined and read with no loop in Python."""
+
+    def __init__(self) -> None:
+        self.terms: dict[int, str] = {}
+
+    def __missing__(self, term: str) -> bytes:
+        number = term_id(term)
+        self.terms[number] = term
+        packed = self[term] = number.to_bytes(4, "little")
+        return packed
+
+
+class _Pieces(dict[str, bytes]):
+    """The ids of the terms in each piece of text."""
+
+    def __init__(self, analyzer: Analyzer, language: str, ids: _TermIds) -> None:
+        self.terms, self.language, self.id_of = analyzer.terms, language, ids.__getitem__
+
+    def analyze(self, text: str) -> bytes:
+        return b"".join(map(self.id_of, self.terms(text, self.language)))
+
+    def __missing__(self, piece: str) -> bytes:
+        packed = self[piece] = self.analyze(piece)
+        return packed
+
+
+class _Memory:
+    """What this process has analyzed so far. Threads share it, since every entry is a pure function's value."""
+
+    def __init__(self) -> None:
+        self.ids = _TermIds()
+        self.pieces: dict[tuple[type, str], _Pieces] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids) + sum(map(len, list(self.pieces.values())))
+
+
+_memory = _Memory()
+
+
+def count_terms(texts: Sequence[bytes], languages: Sequence[str], analyzer: Analyzer) -> TermCounts:
+    """The texts are in UTF-8."""
+    global _memory
+    memory = _memory = _memory if len(_memory) < _REMEMBERED else _Memory()
     occurrences = []
-    piece_terms: list[Sequence[str]] = []
+    piece_ids: list[bytes] = []
     spoken = np.array(languages, dtype=object)
     for language in sorted(set(languages)):
         rows = np.flatnonzero(spoken == language)
         own = [texts[row] for row in rows.tolist()]
+        known = memory.pieces.setdefault((type(analyzer), language), _Pieces(analyzer, language, memory.ids))
         if analyzer.by_word(language):
             matrix, pieces = _cut(own)
-            piece_terms += map(_remembering(type(analyzer), language), pieces)
+            piece_ids += map(known.__getitem__, pieces)
         else:
             matrix = eye_array(len(own), dtype=np.float32, format="csr")
-            piece_terms += (analyzer.terms(text, language) for text in own)
+            piece_ids += (known.analyze(text.decode()) for text in own)
         occurrences.append(_spread(matrix, rows, len(texts)))
-    by_piece, ids, terms = _term_matrix(piece_terms)
+    ids, columns = np.unique(np.frombuffer(b"".join(piece_ids), "<i4"), return_inverse=True)
+    by_piece = _ones(columns.astype(np.int32), _offsets(piece_ids) // 4, len(ids))
     by_article = occurrences[0] if len(occurrences) == 1 else hstack(occurrences, format="csr")
     # Going through columns sorts each row's indices in linear time.
-    return TermCounts((by_article @ by_piece).tocsc().tocsr(), ids, terms)
+    counts = (by_article @ by_piece).tocsc().tocsr()
+    return TermCounts(counts, ids, list(map(memory.ids.terms.__getitem__, ids.tolist())))
 
 
-def _cut(texts: list[str]) -> tuple[csr_array, list[str]]:
+def _cut(texts: list[bytes]) -> tuple[csr_array, list[str]]:
     """(texts, pieces) with an entry for each occurrence, and the pieces."""
-    whole = pa.array(texts, pa.large_string())
-    _, offsets, data = whole.buffers()
-    spaced = pa.py_buffer(data.to_pybytes().translate(_CUT))
-    split = pc.ascii_split_whitespace(pa.Array.from_buffers(whole.type, len(whole), [None, offsets, spaced]))
+    spaced = np.frombuffer(bytearray().join(texts).translate(_CUT), np.uint8)
+    # U+2010 to U+2027, the typographic dashes and quotes, would make many more distinct pieces.
+    marks = np.flatnonzero(spaced == 0xE2)
+    marks = marks[(spaced[marks + 1] == 0x80) & (spaced[marks + 2] >= 0x90) & (spaced[marks + 2] <= 0xA7)]
+    spaced[marks[:, None] + np.arange(3)] = ord(" ")
+    buffers = [None, pa.py_buffer(_offsets(texts)), pa.py_buffer(spaced)]
+    split = pc.ascii_split_whitespace(pa.Array.from_buffers(pa.string(), len(texts), buffers))
     encoded = split.values.dictionary_encode()
     matrix = _ones(_numbers(encoded.indices), _numbers(split.offsets), len(encoded.dictionary))
     return matrix, encoded.dictionary.to_pylist()
-
-
-@cache
-def _remembering(analyzer: type[Analyzer], language: str) -> Callable[[str], tuple[str, ...]]:
-    terms = analyzer().terms
-    return lru_cache(_REMEMBERED_PIECES)(lambda piece: tuple(terms(piece, language)))
 
 
 def _spread(matrix: csr_array, rows: NDArray[np.integer], height: int) -> csr_array:
@@ -66,15 +109,8 @@ def _spread(matrix: csr_array, rows: NDArray[np.integer], height: int) -> csr_ar
     return csr_array((matrix.data, matrix.indices, indptr), shape=(height, matrix.shape[1]))
 
 
-def _term_matrix(piece_terms: list[Sequence[str]]) -> tuple[csr_array, NDArray[np.int32], list[str]]:
-    """(pieces, terms) with the terms in the order of their ids, those ids, and the terms."""
-    encoded = pa.array(chain.from_iterable(piece_terms), pa.string()).dictionary_encode()
-    terms = encoded.dictionary.to_pylist()
-    hashed = np.fromiter(map(term_id, terms), np.int32, len(terms))
-    ids, first, column = np.unique(hashed, return_index=True, return_inverse=True)
-    indptr = np.fromiter(chain([0], map(len, piece_terms)), np.int32).cumsum(dtype=np.int32)
-    matrix = _ones(column.astype(np.int32)[_numbers(encoded.indices)], indptr, len(ids))
-    return matrix, ids, [terms[i] for i in first.tolist()]
+def _offsets(parts: list[bytes]) -> NDArray[np.int32]:
+    return np.fromiter(chain([0], map(len, parts)), np.int32, len(parts) + 1).cumsum(dtype=np.int32)
 
 
 def _numbers(array: pa.Array) -> NDArray[np.int32]:

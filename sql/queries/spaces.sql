@@ -20,7 +20,7 @@ ORDER BY article_id;
 -- name: texts
 SELECT a.article_id, a.text, a.language
 FROM unnest(%(ids)s::bigint[]) AS wanted (article_id), LATERAL (
-    SELECT article_id, title || E'\n' || body AS text, language
+    SELECT article_id, textsend(title || E'\n' || body) AS text, language
     FROM dbtse.articles WHERE article_id = wanted.article_id OFFSET 0
 ) AS a;
 
