@@ -24,6 +24,8 @@ class MemorySearch:
 
     vectors: csr_array
     workers: Workers
+    effort: float = 1
+    """Scales the work of a search. A method that pools many neighbours can afford to miss a few."""
 
     def __call__(self, queries: Rows, candidates: Rows, k: int) -> Neighbors:
         if not len(queries) or not len(candidates):
@@ -33,19 +35,17 @@ class MemorySearch:
         index = searched.T.tocsr()
         sample = self.vectors[queries[:: len(queries) // _BLOCK + 1]]
         products = document_frequency(sample) @ np.diff(index.indptr) * len(queries) / sample.shape[0]
-        exact = products <= EXACT_PRODUCTS
+        exact = products <= self.effort * EXACT_PRODUCTS
         if not exact:
             # Short queries can afford to read further down each term's list.
             terms = np.minimum(np.diff(sample.indptr), QUERY_TERMS).mean()
-            index = heaviest(index, int(np.clip(len(candidates), *PRODUCTS_PER_QUERY) / max(terms, 1)))
+            index = heaviest(
+                index, int(self.effort * np.clip(len(candidates), *PRODUCTS_PER_QUERY) / max(terms, 1))
+            )
+        length = k + 1 + int(self.effort**2 * 12 * k**0.5)
         blocks = ((queries[span], self.vectors[queries[span]]) for span in spans(len(queries), _BLOCK))
-        found = self.workers.map(_search_block, blocks, candidates, searched, index, k, exact)
+        found = self.workers.map(_search_block, blocks, candidates, searched, index, k, length, exact)
         return Neighbors(*map(np.concatenate, zip(*found, strict=True)))
-
-
-def shortlist_length(k: int) -> int:
-    """How many candidates a pruned search scores exactly."""
-    return k + int(12 * k**0.5)
 
 
 def _search_block(
@@ -54,10 +54,11 @@ def _search_block(
     searched: csr_array,
     index: csr_array,
     k: int,
+    length: int,
     exact: bool,
 ) -> Neighbors:
+    """`length` candidates are drawn from the index, and scored afresh unless it is `exact`."""
     queries, vectors = block
-    length = shortlist_length(k)
     probe = vectors if exact else heaviest(vectors, min(QUERY_TERMS, 28 + 4 * k))
     places, similarity = top_products(probe, index, length)
     if not exact:

@@ -73,6 +73,16 @@ def use_run(archive: Archive, name: str) -> Run:
         return find_run(archive, name)
 
 
+def compare_runs(archive: Archive, first: str, second: str) -> dict[str, int]:
+    """How far two runs of one kind agree, in articles, and for stories also in pairs of articles."""
+    one, other = find_run(archive, first), find_run(archive, second)
+    if one.kind != other.kind:
+        raise InputError(
+            f"{first} is a run of {one.kind} and {second} of {other.kind}, so they do not compare"
+        )
+    return archive.db.row(f"runs.compare_{one.kind}", first=one.run_id, second=other.run_id)._asdict()
+
+
 def delete_runs(archive: Archive, *names: str) -> None:
     with archive.writing():
         archive.db.execute("runs.delete", run_ids=[find_run(archive, name).run_id for name in names])

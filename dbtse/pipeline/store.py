@@ -14,6 +14,7 @@ from dbtse.text.language import identify
 
 _BATCH_ARTICLES = 4000
 _BATCH_BYTES = 4 << 20
+_CONFLICT_CHARACTERS = 4000
 
 
 class Conflict(NamedTuple):
@@ -23,6 +24,9 @@ class Conflict(NamedTuple):
     external_id: str | None
     url: str | None
     title: str
+    body: str
+    """Its opening only, since a whole file may conflict."""
+    date_written: str | None
     file: str | None
     line: int | None
 
@@ -89,7 +93,8 @@ def _write(db: Database, batch: list[tuple[Article, Row]], replace: bool, stored
         elif old.content_digest == row.content_digest:
             stored.present += 1
         else:
-            stored.conflicts.append(Conflict(*(getattr(article, name) for name in Conflict._fields)))
+            conflict = Conflict(*(getattr(article, name) for name in Conflict._fields))
+            stored.conflicts.append(conflict._replace(body=article.body[:_CONFLICT_CHARACTERS]))
     table.insert(db, new)
     table.replace(db, changed)
     stored.added += len(new)

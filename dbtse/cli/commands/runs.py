@@ -77,6 +77,15 @@ def use(name: Name) -> None:
 
 
 @runs.command()
+def compare(first: Name, second: Name, format: FormatOption = Format.table) -> None:
+    """Count where two runs agree and differ."""
+    from dbtse.pipeline.runs import compare_runs
+
+    with open_archive() as archive:
+        print_rows(["measure", "count"], compare_runs(archive, first, second).items(), format)
+
+
+@runs.command()
 def delete(names: Annotated[list[str], typer.Argument(help="The runs' names.")]) -> None:
     """Delete runs and their results. Articles stay."""
     from dbtse.pipeline.runs import delete_runs
