@@ -28,7 +28,7 @@ def print_story_explanation(explanation: "StoryExplanation") -> None:
     if story.first_source:
         show(f"{story.first_source} published first.")
     for original in (report for report in story.reports if report.article_id == article.copy_of):
-        show(f"This article is a verbatim copy of {_name(original)}.")
+        show(f"This article has the same text as {_name(original)}.")
     show()
     rows = [
         (_name(r), r.outlet, r.published_on, similarity, _link(relation, r), ", ".join(terms), r.headline)

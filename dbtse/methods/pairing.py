@@ -6,8 +6,11 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from dbtse.methods.sparse import row_products
-from dbtse.model.corpus import NO_DAY, Days, Rows
+from dbtse.model.corpus import NO_DAY, Corpus, Days, Rows
 from dbtse.model.stories import Pairs
+
+_DAY_OF_1970 = 719_163
+_SECONDS = 86_400
 
 
 def components(size: int, left: Rows, right: Rows) -> Rows:
@@ -38,30 +41,31 @@ def days_apart(day: Days, left: Rows, right: Rows) -> Days:
     return abs(day[left] - day[right]) * ((day[left] != NO_DAY) & (day[right] != NO_DAY))
 
 
-def representatives(group: Rows, links: Pairs, outlet: NDArray[np.integer], day: Days) -> Rows:
-    """For each row, the member of its group that is closest to the other outlets' closest articles.
+def earliness(corpus: Corpus) -> NDArray[np.float64]:
+    """Higher for what was published sooner. A day with no time counts as its noon, and no day as last."""
+    seconds = np.where(np.isnan(corpus.instant), (corpus.day - _DAY_OF_1970 + 0.5) * _SECONDS, corpus.instant)
+    return np.where(corpus.day == NO_DAY, -np.inf, -seconds)
 
-    Of equals, it is a dated one, and the earliest.
-    """
-    links = both_ways(across_outlets(within_groups(links, group), outlet))
-    closest = links.where(best_of_each(slots(links, outlet)[0], links.similarity))
+
+def representatives(group: Rows, links: Pairs, corpus: Corpus) -> Rows:
+    """For each row, the member of its group closest to the other outlets. Of equals, the earliest."""
+    links = both_ways(across_outlets(within_groups(links, group), corpus.outlet))
+    closest = links.where(best_of_each(slots(links, corpus.outlet)[0], links.similarity))
     support = np.bincount(closest.left, closest.similarity, len(group))
-    return chosen_in_group(group, support, np.sign(day), -day)
+    return chosen_in_group(group, support, earliness(corpus))
 
 
-def star_pairs(
-    representative: Rows, links: Pairs, vectors: csr_array, outlet: NDArray[np.integer], day: Days, days: int
-) -> Pairs:
+def star_pairs(representative: Rows, links: Pairs, corpus: Corpus, days: int) -> Pairs:
     """Each representative with each other outlet's closest article within `days`, and their cosine."""
-    links = both_ways(links)
+    links, outlet = both_ways(links), corpus.outlet
     links = links.where(representative[links.right] == links.left)
     closeness = np.full(len(representative), -1.0)
     closeness[links.right] = links.similarity
     rows = np.flatnonzero(outlet != outlet[representative])
-    rows = rows[days_apart(day, rows, representative[rows]) <= days]
+    rows = rows[days_apart(corpus.day, rows, representative[rows]) <= days]
     star = Pairs(representative[rows], rows, closeness[rows])
     star = star.where(best_of_each(slots(star, outlet)[0], star.similarity))
-    return with_cosines(vectors, star.left, star.right)
+    return with_cosines(corpus.vectors, star.left, star.right)
 
 
 def with_cosines(vectors: csr_array, left: Rows, right: Rows) -> Pairs:

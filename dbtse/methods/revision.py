@@ -11,17 +11,15 @@ from dbtse.methods.pairing import (
     best_of_each,
     chosen_in_group,
     components,
+    earliness,
     with_cosines,
     with_room,
     within_groups,
 )
-from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
+from dbtse.model.corpus import NO_ROW, Corpus, Rows
 from dbtse.model.stories import NO_STORY, Matching, Pairs, StoryIds, all_pairs
 
 Mask = NDArray[np.bool_]
-
-_DAY_OF_1970 = 719_163
-_SECONDS = 86_400
 
 
 class Correction(NamedTuple):
@@ -29,12 +27,6 @@ class Correction(NamedTuple):
 
     rows: Rows
     apart_from: Rows | None = None
-
-
-def earliness(corpus: Corpus) -> NDArray[np.float64]:
-    """Higher for what was published sooner. A day with no time counts as its noon, and no day as last."""
-    seconds = np.where(np.isnan(corpus.instant), (corpus.day - _DAY_OF_1970 + 0.5) * _SECONDS, corpus.instant)
-    return np.where(corpus.day == NO_DAY, -np.inf, -seconds)
 
 
 def sharing_a_story(rows: Mask, *matchings: Matching) -> Mask:

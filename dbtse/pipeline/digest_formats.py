@@ -98,9 +98,9 @@ def _title(digest: Digest) -> str:
 
 
 def _credit(story: Story, report: Report) -> str:
-    is_first = story.first_source is not None and report.source == story.first_source
-    notes = ["first"] * is_first + ["copy"] * (report.copy_of is not None and not is_first)
-    return report.outlet + "".join(f" ({note})" for note in notes)
+    if story.first_source is not None and report.source == story.first_source:
+        return f"{report.outlet} (first)"
+    return report.outlet if report.copy_of is None else f"{report.outlet} (same text)"
 
 
 def _address(link: str) -> str:

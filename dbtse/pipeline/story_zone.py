@@ -9,7 +9,8 @@ import numpy as np
 from dbtse.db.binary import id_list
 from dbtse.db.spaces import ArticleIds
 from dbtse.db.stories import keys, new_story_ids, read_stories, rows_of, write_stories
-from dbtse.methods.revision import Correction, Mask, corrected, earliness, inherited_ids, originals
+from dbtse.methods.pairing import earliness
+from dbtse.methods.revision import Correction, Mask, corrected, inherited_ids, originals
 from dbtse.model.corpus import Corpus
 from dbtse.model.stories import NO_STORY, Matching, StoryIds
 from dbtse.pipeline.archive import Archive

@@ -66,7 +66,7 @@ class Hungarian:
 
         links = all_pairs([matches, merges])
         group = components(len(corpus), links.left, links.right)
-        chosen = representatives(group, matches, corpus.outlet, corpus.day)
+        chosen = representatives(group, matches, corpus)
         return Matching(chosen, matches, merges, within_groups(above(links, COPY), group))
 
     def vectors(self, corpus: Corpus) -> csr_array:

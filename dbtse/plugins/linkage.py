@@ -57,8 +57,8 @@ class Linkage:
             group = average_linkage(
                 beliefs, corpus.day, cut=AGREEMENT, longest=2 * self.days, most_links=LINKS
             )
-            chosen = representatives(group, links, corpus.outlet, corpus.day)
-            matches = star_pairs(chosen, links, corpus.vectors, corpus.outlet, corpus.day, self.days)
+            chosen = representatives(group, links, corpus)
+            matches = star_pairs(chosen, links, corpus, self.days)
         return Matching(
             chosen, matches, copies=within_groups(copies, group), model={"cut": cut, "undated_doubt": doubt}
         )

@@ -155,7 +155,7 @@ SELECT CASE WHEN one = %(article_id)s THEN other ELSE one END AS article_id, sim
 FROM links WHERE %(article_id)s IN (one, other);
 
 -- name: names
-SELECT article_id, external_id, source, url FROM dbtse.articles;
+SELECT article_id, external_id, source FROM dbtse.articles;
 
 -- name: set_revision
 -- A limited run has seen no more of the archive than the run that it took over from.
