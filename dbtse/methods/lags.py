@@ -145,7 +145,7 @@ def shares(mentions: Mentions) -> NDArray[np.float32]:
     _, group, size = np.unique(mentions.row.astype(np.int64) * len(Kind) + mentions.kind, return_inverse=True, return_counts=True)
     return (size[group] ** -SHARE).astype(np.float32)
 
-SHARE=0.3
+SHARE=0.15
 
 def at_cells(band: NDArray[np.uint8]) -> NDArray[np.intp]:
     """Positions in the flattened profiles."""
