@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from dbtse.methods.grid import Grid, as_dates, as_days
+from dbtse.methods.evidence.grid import Grid, as_dates, as_days
 from dbtse.model.mentions import NO_TRAIT, NO_WEEKDAY, Kind, Mentions, trait
 
 # The first lag of each band after the first. A lag is the candidate day less the first day named.
@@ -33,6 +33,7 @@ _BAND_OF_LAG = np.array(
     [np.searchsorted(_EDGES[kind], np.arange(-_FARTHEST, _FARTHEST + 1), side="right") for kind in Kind], np.uint8
 )
 _FEWEST_USES = 6
+_OVERLAP = 0.15
 
 # Starting weights, as (lag, weight) corners. They decide only where an archive has few dated articles.
 _START = {
@@ -41,7 +42,7 @@ _START = {
     (Kind.DAY_OF_MONTH, "any"): [(-10, -0.3), (-1, 0.3), (0, 1.5), (1, 1.5), (3, 0.5), (9, -0.3)],
     (Kind.DATE, "any"): [(-183, -0.3), (-45, 0.3), (-7, 1), (0, 1.8), (1, 1.8), (8, 1), (30, 0.4), (183, -0.3)],
     (Kind.DATE, "first"): [(-120, 0), (-14, 0.6), (0, 1), (2, 1), (14, 0.5), (120, 0)],
-    (Kind.DATE, "dateline"): [(-1, 0), (0, 5), (1, 2.5), (3, 0)],
+    (Kind.DATE, "dateline"): [(-1, 0), (0, 6), (1, 3), (3, 0)],
     (Kind.MONTH, "any"): [(-183, -0.2), (-30, 0.2), (10, 0.5), (41, 0.6), (92, 0.2), (183, -0.2)],
     (Kind.YEAR, "any"): [(-730, -0.8), (-90, 0), (0, 0.8), (335, 0.8), (455, 0.3), (1095, 0), (3650, -0.2)],
 }
@@ -141,11 +142,10 @@ def _lag_after_date(days: NDArray[np.integer], mentions: Mentions) -> NDArray[np
 
 
 def shares(mentions: Mentions) -> NDArray[np.float32]:
-    """Mentions of one kind in one text overlap in what they tell, so n of them count as the root of n."""
+    """Mentions of one kind in one text overlap in what they tell, so each counts a little less."""
     _, group, size = np.unique(mentions.row.astype(np.int64) * len(Kind) + mentions.kind, return_inverse=True, return_counts=True)
-    return (size[group] ** -SHARE).astype(np.float32)
+    return (size[group] ** -_OVERLAP).astype(np.float32)
 
-SHARE=0.15
 
 def at_cells(band: NDArray[np.uint8]) -> NDArray[np.intp]:
     """Positions in the flattened profiles."""

@@ -1,0 +1,1 @@
+"""Weighed evidence: every candidate day gets a weighted sum of clues, and a softmax makes a curve."""
