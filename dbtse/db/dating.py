@@ -7,9 +7,10 @@ from dbtse.db.binary import Field, numbers
 from dbtse.db.connection import Database
 from dbtse.db.spaces import ArticleIds
 from dbtse.model.corpus import NO_DAY, NO_ROW, Days, Neighbors
-from dbtse.model.dating import Dating, Events, Topics
+from dbtse.model.dating import Curves, Dating, Events, Suspects, Topics
 
 LEAST_POSTERIOR = 0.01
+_CURVES_AT_ONCE = 50_000
 
 
 def store_dating(db: Database, run_id: int, ids: ArticleIds, given: Days, dating: Dating) -> None:
@@ -26,11 +27,47 @@ def store_dating(db: Database, run_id: int, ids: ArticleIds, given: Days, dating
     )
     if dating.neighbors:
         _store_neighbors(db, run, ids[dating.rows], ids, dating.neighbors)
+    if dating.curves:
+        _store_curves(db, run, ids[dating.rows], dating.day, dating.curves)
+    if dating.suspects:
+        _store_suspects(db, run, ids, given, dating.suspects)
     if dating.topics:
         _store_topics(db, run, ids, dating.topics)
     if dating.events:
         _store_events(db, run, ids, given, dating.events)
-    db.gather_statistics("dating.gather_statistics")
+    if dating.model:
+        db.execute("dating.store_model", run_id=run_id, model=dating.model)
+
+
+def _store_curves(db: Database, run: Field, own: ArticleIds, day: Days, curves: Curves) -> None:
+    drawn = np.flatnonzero(np.diff(curves.indptr))
+    drawn = drawn[np.argsort(own[drawn])]
+    for places in np.array_split(drawn, len(drawn) // _CURVES_AT_ONCE + 1):
+        part = curves[places]
+        binary.copy(
+            db,
+            "dating.copy_curves",
+            run,
+            numbers(own[places], "bigint"),
+            binary.days(day[places]),
+            binary.arrays(part.day - np.repeat(day[places], np.diff(part.indptr)), part.indptr, "integer"),
+            binary.arrays(part.mass, part.indptr, "real"),
+        )
+
+
+def _store_suspects(db: Database, run: Field, ids: ArticleIds, given: Days, suspects: Suspects) -> None:
+    binary.copy(
+        db,
+        "dating.copy_suspects",
+        run,
+        numbers(ids[suspects.rows], "bigint"),
+        binary.days(given[suspects.rows]),
+        binary.days(suspects.day),
+        binary.reals(suspects.confidence),
+        binary.texts(suspects.reason),
+    )
+    if suspects.neighbors:
+        _store_neighbors(db, run, ids[suspects.rows], ids, suspects.neighbors)
 
 
 def _store_neighbors(

@@ -62,6 +62,7 @@ class Suspects(NamedTuple):
     """The day that the content points to, or NO_DAY."""
     confidence: NDArray[np.floating]
     reason: Sequence[str]
+    neighbors: Neighbors | None = None
 
 
 class Census(NamedTuple):

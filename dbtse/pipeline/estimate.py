@@ -19,7 +19,8 @@ from dbtse.pipeline.corpus import choose_knn, load_corpus, toolkit_for
 from dbtse.pipeline.runs import Run, Stopwatch, check_run_name, current_run, finish_run, start_run
 from dbtse.plugins import registry
 
-DEFAULT_METHOD = "uejima"
+DEFAULT_METHOD = "evidence"
+SURE, LIKELY = 0.9, 0.5
 
 
 class Plan(NamedTuple):
@@ -87,6 +88,7 @@ def estimate(
                 articles=len(corpus),
             )
             store_dating(archive.db, run_id, loaded.article_ids, corpus.day, dating)
+            archive.db.gather_statistics("dating.gather_statistics")
         return finish_run(archive, run_id, watch, _summary(dating))
 
 
@@ -94,6 +96,10 @@ def run_estimator(method: str, estimator: Estimator, corpus: Corpus, toolkit: To
     """The plugin's answer, checked against its contract and kept within each article's known bounds."""
     with registry.blamed("estimator", method):
         dating = estimator.estimate(corpus, toolkit)
+    return checked(method, corpus, dating)
+
+
+def checked(method: str, corpus: Corpus, dating: Dating) -> Dating:
     if not np.array_equal(dating.rows, corpus.undated):
         raise PluginError(f"the estimator {method!r} must answer for exactly the rows of corpus.undated")
     parts = (dating.day, dating.reason, dating.earliest, dating.latest, dating.confidence)
@@ -113,6 +119,15 @@ def _summary(dating: Dating) -> dict[str, Any]:
         "estimated": len(dating.rows) - len(missed),
         "reasons": dict(Counter(dating.reason[place] for place in missed.tolist())),
     }
+    if dating.confidence is not None and summary["estimated"]:
+        confidence = dating.confidence[dating.day != NO_DAY]
+        summary["expected_within_7"] = round(float(confidence.sum(dtype=float) / len(dating.rows)), 3)
+        summary["sure"] = int((confidence >= SURE).sum())
+        summary["likely"] = int((confidence >= LIKELY).sum()) - summary["sure"]
+    if dating.earliest is not None and dating.latest is not None and summary["estimated"]:
+        summary["median_interval_days"] = int(np.median((dating.latest - dating.earliest + 1)[dating.day != NO_DAY]))
+    if dating.suspects:
+        summary["suspects"] = len(dating.suspects.rows)
     if dating.topics:
         summary["topics"] = len(dating.topics.names)
     if dating.events:

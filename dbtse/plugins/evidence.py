@@ -124,7 +124,7 @@ def _dating(case: Case, learned: Round, gaps: Gaps, piled: Rows, wrong: Rows) ->
         own.confidence,
         neighbors=shown_neighbors(case, undated),
         curves=own.curves,
-        suspects=Suspects(doubted[doubtful], other.day[doubtful], other.confidence[doubtful], why),
+        suspects=Suspects(doubted[doubtful], other.day[doubtful], other.confidence[doubtful], why, shown_neighbors(case, doubted[doubtful])),
     )
 
 

@@ -13,10 +13,8 @@ from dbtse.methods.search import MemorySearch
 from dbtse.methods.sparse import row_products, spans
 from dbtse.model.corpus import NO_ROW, Corpus, Neighbors, Rows, Text
 from dbtse.model.mentions import Mentions
-from dbtse.text.time_mentions import find_mentions
+from dbtse.text.time_mentions import CHARACTERS, find_mentions
 
-CHARACTERS = 8000
-"""How much of each body is read for time phrases and wording."""
 NEIGHBORS = 12
 _TERMS_A_BLOCK = 400_000
 _MOST_A_BLOCK = 16_384

@@ -16,8 +16,12 @@ from dbtse.model.mentions import NO_TRAIT, NO_WEEKDAY, Kind, Mentions, trait
 from dbtse.text.calendar_words import BEFORE_MAY, CJK, FUTURE, PAST
 from dbtse.text.time_phrases import Reading, finder, read_phrase
 
+CHARACTERS = 8000
+"""How much of each body is worth reading."""
+
 _NO_TIME = Reading(Kind.YEAR, "")
 _ADJACENT = 24
+_PASSAGE = 48
 _CLAUSE = 90
 _LEAD = 350
 _OPENING = 1200
@@ -70,7 +74,6 @@ def find_mentions(block: tuple[Rows, Sequence[Text], str]) -> Mentions:
         following[first],
     ]
     traits = np.column_stack([form[first], *(np.where(figurative[first], NO_TRAIT, slot) for slot in literal)])
-    passages = scan.cut(scan.start[first] - _ADJACENT * 2, scan.end[first] + _ADJACENT * 2, first)
     start = scan.unmarked(first)
     return Mentions(
         row=rows[scan.text[first]].astype(np.int32),
@@ -81,7 +84,7 @@ def find_mentions(block: tuple[Rows, Sequence[Text], str]) -> Mentions:
         weekday=np.where(kind == Kind.YEAR, NO_WEEKDAY, weekday)[first].astype(np.int8),
         dateline=dateline[first],
         traits=traits.astype(np.uint32),
-        passage=np.fromiter(map(crc32, passages.cast(pa.large_binary()).to_pylist()), np.uint32, len(first)),
+        passage=_passages(scan, first),
         start=start.astype(np.int32),
         end=(start + (scan.end - scan.start)[first]).astype(np.int32),
     )
@@ -176,6 +179,14 @@ def _tense(scan: _Scan, which: Rows, language: str) -> NDArray[np.integer]:
         near = scan.before(_CLAUSE, which)
     tenses = np.array([trait(name) for name in ("present", "future", "past", "mixed")])
     return tenses[_matches(near, FUTURE[language]) + 2 * _matches(near, PAST[language])]
+
+
+def _passages(scan: _Scan, which: Rows) -> NDArray[np.uint32]:
+    """Hashes of the phrases with some of their own lines."""
+    left = scan.cut(scan.start[which] - _PASSAGE, scan.end[which], which).cast(pa.large_binary()).to_pylist()
+    right = scan.after(_PASSAGE, which).cast(pa.large_binary()).to_pylist()
+    lines = (a.rpartition(b"\n")[2] + b.partition(b"\n")[0] for a, b in zip(left, right, strict=True))
+    return np.fromiter(map(crc32, lines), np.uint32, len(which))
 
 
 def _is_dateline(scan: _Scan, which: Rows) -> NDArray[np.bool_]:

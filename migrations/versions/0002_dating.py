@@ -60,5 +60,29 @@ def upgrade() -> None:
             reason text,
             PRIMARY KEY (run_id, article_id),
             CHECK (estimated_on IS NOT NULL OR reason IS NOT NULL)
+        );
+
+        CREATE TABLE dbtse.curves (
+            run_id integer NOT NULL,
+            article_id bigint NOT NULL,
+            estimated_on date NOT NULL,
+            edges integer[] NOT NULL,
+            masses real[] NOT NULL,
+            PRIMARY KEY (run_id, article_id)
+        );
+
+        CREATE TABLE dbtse.suspect_dates (
+            run_id integer NOT NULL,
+            article_id bigint NOT NULL,
+            published_on date NOT NULL,
+            estimated_on date,
+            confidence real,
+            reason text NOT NULL,
+            PRIMARY KEY (run_id, article_id)
+        );
+
+        CREATE TABLE dbtse.dating_models (
+            run_id integer PRIMARY KEY REFERENCES dbtse.runs ON DELETE CASCADE,
+            model bytea NOT NULL
         )
     """)

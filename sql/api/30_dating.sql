@@ -6,6 +6,10 @@ COMMENT ON TABLE dbtse.events IS 'Clusters of dated articles within a topic, clo
 COMMENT ON TABLE dbtse.event_members IS 'The event of each dated article, and the one that each undated article joined.';
 COMMENT ON TABLE dbtse.neighbors IS 'The dated articles behind each estimate; rank 1 is the nearest.';
 COMMENT ON TABLE dbtse.estimates IS 'One row for each article that was undated when the run was made.';
+COMMENT ON TABLE dbtse.curves IS 'Each estimate''s probability by day, packed. Read it through current_date_curves.';
+COMMENT ON COLUMN dbtse.curves.edges IS 'Days after estimated_on. masses[i] lies from edges[i] up to edges[i + 1].';
+COMMENT ON TABLE dbtse.suspect_dates IS 'Given dates that a run doubted, and so did not learn from.';
+COMMENT ON TABLE dbtse.dating_models IS 'What a run learned, for dating new articles. It holds no text.';
 
 CREATE OR REPLACE VIEW dbtse.current_topics AS
 SELECT p.article_id, a.external_id, t.topic, p.probability, t.top_terms
@@ -45,12 +49,67 @@ LEFT JOIN dbtse.estimates AS e
     ON e.article_id = a.article_id AND e.run_id = (SELECT dbtse.current_run('dates')) AND a.published_on IS NULL;
 COMMENT ON VIEW dbtse.timeline IS 'Every article with its best day, and whether that day is given or estimated.';
 
+CREATE OR REPLACE VIEW dbtse.current_suspect_dates AS
+SELECT s.article_id, a.external_id, a.published_on, s.estimated_on, s.reason, s.confidence, a.source, a.title
+FROM dbtse.suspect_dates AS s
+JOIN dbtse.articles AS a USING (article_id, published_on)
+WHERE s.run_id = (SELECT dbtse.current_run('dates'));
+COMMENT ON VIEW dbtse.current_suspect_dates IS
+    'Given dates that the content contradicts, or that pile up on one day. They are never changed.';
+COMMENT ON COLUMN dbtse.current_suspect_dates.estimated_on IS 'The day that the content points to.';
+COMMENT ON COLUMN dbtse.current_suspect_dates.confidence IS 'The probability that the truth is within 7 days of estimated_on.';
+
+CREATE OR REPLACE VIEW dbtse.current_date_curves AS
+SELECT
+    e.article_id, a.external_id,
+    e.estimated_on + step.edge AS first_day, e.estimated_on + step.next - 1 AS last_day, step.mass AS probability
+FROM dbtse.estimates AS e
+JOIN dbtse.articles AS a USING (article_id)
+LEFT JOIN dbtse.curves AS c USING (run_id, article_id), LATERAL (
+    SELECT
+        unnest(coalesce(c.edges, '{0}')) AS edge,
+        unnest(coalesce(c.edges[2:], '{1}')) AS next,
+        unnest(coalesce(c.masses, '{1}')) AS mass
+) AS step
+WHERE e.run_id = (SELECT dbtse.current_run('dates')) AND a.published_on IS NULL
+    AND e.estimated_on IS NOT NULL AND step.mass > 0;
+COMMENT ON VIEW dbtse.current_date_curves IS
+    'Each estimate as stretches of days, whose probabilities add up to 1. A method with no curve has one, of one day.';
+
+CREATE OR REPLACE VIEW dbtse.current_date_probabilities AS
+SELECT article_id, external_id, first_day + later AS day, probability / (last_day - first_day + 1) AS probability
+FROM dbtse.current_date_curves, generate_series(0, last_day - first_day) AS later;
+COMMENT ON VIEW dbtse.current_date_probabilities IS
+    'The probability that an undated article is of each day. Hundreds of rows an article: filter it, or use daily_counts.';
+
+CREATE OR REPLACE VIEW dbtse.daily_counts AS
+WITH changes AS (
+    SELECT change.day, sum(change.rate) AS rate
+    FROM dbtse.current_date_curves, LATERAL (
+        VALUES (first_day, probability / (last_day - first_day + 1)), (last_day + 1, -probability / (last_day - first_day + 1))
+    ) AS change (day, rate)
+    GROUP BY change.day
+), steps AS (
+    SELECT day, lead(day) OVER (ORDER BY day) - day AS days, sum(rate) OVER (ORDER BY day) AS rate FROM changes
+), estimated AS (
+    SELECT day + later AS day, rate FROM steps, generate_series(0, days - 1) AS later WHERE rate > 1e-9
+), given AS (
+    SELECT published_on AS day, count(*) AS articles FROM dbtse.articles WHERE published_on IS NOT NULL GROUP BY 1
+)
+SELECT
+    day, coalesce(given.articles, 0) AS dated, coalesce(estimated.rate, 0) AS estimated,
+    coalesce(given.articles, 0) + coalesce(estimated.rate, 0) AS articles
+FROM given FULL JOIN estimated USING (day);
+COMMENT ON VIEW dbtse.daily_counts IS 'Articles a day, with each undated one shared among its possible days.';
+
 CREATE OR REPLACE FUNCTION dbtse.clear_dating_of_runs() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     DELETE FROM dbtse.topic_posteriors WHERE run_id IN (SELECT run_id FROM old_rows);
     DELETE FROM dbtse.events WHERE run_id IN (SELECT run_id FROM old_rows);
     DELETE FROM dbtse.event_members WHERE run_id IN (SELECT run_id FROM old_rows);
     DELETE FROM dbtse.neighbors WHERE run_id IN (SELECT run_id FROM old_rows);
+    DELETE FROM dbtse.curves WHERE run_id IN (SELECT run_id FROM old_rows);
+    DELETE FROM dbtse.suspect_dates WHERE run_id IN (SELECT run_id FROM old_rows);
     DELETE FROM dbtse.estimates WHERE run_id IN (SELECT run_id FROM old_rows);
     RETURN NULL;
 END $$;
@@ -69,6 +128,8 @@ BEGIN
     DELETE FROM dbtse.topic_posteriors WHERE article_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.neighbors
     WHERE article_id IN (SELECT article_id FROM old_rows) OR neighbor_id IN (SELECT article_id FROM old_rows);
+    DELETE FROM dbtse.curves WHERE article_id IN (SELECT article_id FROM old_rows);
+    DELETE FROM dbtse.suspect_dates WHERE article_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.estimates WHERE article_id IN (SELECT article_id FROM old_rows);
     RETURN NULL;
 END $$;

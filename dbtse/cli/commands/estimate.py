@@ -33,15 +33,21 @@ def estimate(
     name: RunName = None,
     run: RunFlag = False,
     method: Annotated[
-        str | None, typer.Option(help="uejima (the default), nearest, or a plugin's name.")
+        str | None, typer.Option(help="evidence (the default), uejima, nearest, or a plugin's name.")
     ] = None,
     analyzer: AnalyzerOption = DEFAULT_ANALYZER,
     knn: KnnOption = None,
     seed: SeedOption = 0,
     option: PluginOptions = None,
+    time_expressions: Annotated[
+        bool | None,
+        typer.Option(
+            "--time-expressions/--no-time-expressions", help="evidence: use what the text says about time (on)."
+        ),
+    ] = None,
     k: Annotated[int | None, _uejima("neighbours that vote (3).", "--k", "-k")] = None,
     em_iterations: Annotated[int | None, _uejima("rounds of EM (10).")] = None,
-    topics: Annotated[int | None, _uejima("topics to discover where there are no labels (20).")] = None,
+    topics: Annotated[int | None, _uejima("topics to discover where there are no labels (10).")] = None,
     event_threshold: Annotated[
         float | None, _uejima("score above which an article joins an event (0.1).")
     ] = None,
@@ -55,6 +61,7 @@ def estimate(
     from dbtse.pipeline.estimate import estimate, plan_estimate
 
     options = {
+        "time_expressions": time_expressions,
         "k": k,
         "em_iterations": em_iterations,
         "topics": topics,
@@ -79,6 +86,19 @@ def print_summary(run: "Run") -> None:
     show(f"Run {run.name}: {run.method} dated {summary['estimated']:,} of {undated}.")
     for reason, articles in summary["reasons"].items():
         show(f"  {articles:,} not dated: {reason}")
+    if "sure" in summary:
+        rough = summary["estimated"] - summary["sure"] - summary["likely"]
+        show(
+            f"{summary['sure']:,} are sure (confidence 0.9 or more), {summary['likely']:,} likely (0.5 or more) "
+            f"and {rough:,} rough."
+        )
+        show(f"Expect about {summary['expected_within_7']:.0%} to be within 7 days of the truth.")
+    if "median_interval_days" in summary:
+        show(f"The median 80% interval is {counted(summary['median_interval_days'], 'day')} long.")
+    if suspects := summary.get("suspects"):
+        show(f"It doubts {counted(suspects, 'given date')}: see dbtse.current_suspect_dates.")
+    elif suspects == 0:
+        show("It doubts no given date.")
     if "events" in summary:
         show(f"It found {counted(summary['topics'], 'topic')} and {counted(summary['events'], 'event')}.")
     tell("The results are in dbtse.current_estimates and dbtse.timeline.")

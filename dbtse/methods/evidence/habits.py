@@ -21,11 +21,14 @@ _FEWEST_ARTICLES = 5
 _TERM_SHARE, _TERM_LIFT, _FEWEST_TERMS = 0.3, 3, 8
 _PASSAGE_SHARE, _DATELINE_SHARE = 0.05, 0.5
 _SAMPLE = 1000
-_HALF = np.uint64(32)
 
 
 def hashes(names: Iterable[str]) -> Codes:
     return np.fromiter((crc32(name.encode()) for name in names), np.uint64)
+
+
+def with_outlet(outlet: Codes | np.uint64, code: NDArray[np.unsignedinteger]) -> Codes:
+    return outlet << np.uint64(32) | code
 
 
 def habitual_terms(corpus: Corpus) -> Codes:
@@ -43,7 +46,7 @@ def habitual_terms(corpus: Corpus) -> Codes:
         elsewhere = (everywhere[terms] - share * size) / max(len(corpus) - size, 1)
         habits = terms[(times >= _FEWEST_ARTICLES) & (share >= _TERM_SHARE) & (share > _TERM_LIFT * elsewhere)]
         if len(habits) >= _FEWEST_TERMS and size < len(corpus):
-            found.append(outlets[outlet] << _HALF | hashes(corpus.terms[term] for term in habits.tolist()))
+            found.append(with_outlet(outlets[outlet], hashes(corpus.terms[term] for term in habits.tolist())))
     return np.unique(np.concatenate(found))
 
 
@@ -51,14 +54,14 @@ def without_terms(corpus: Corpus, habits: Codes) -> csr_array:
     """The corpus's unit vectors, with each outlet's habitual terms at zero."""
     if not len(habits):
         return corpus.vectors
-    terms, outlets = hashes(corpus.terms), hashes(corpus.outlets) << _HALF
+    terms, outlets = hashes(corpus.terms), hashes(corpus.outlets)
     doubtful = np.isin(terms, habits & np.uint64(2**32 - 1))
     data, indptr = corpus.vectors.data.copy(), corpus.vectors.indptr
     for span in spans(len(corpus), 8192):
         block = corpus.vectors[span]
         at = np.flatnonzero(doubtful[block.indices])
         outlet = corpus.outlet[span][np.searchsorted(block.indptr, at, side="right") - 1]
-        codes = outlets[outlet] | terms[block.indices[at]]
+        codes = with_outlet(outlets[outlet], terms[block.indices[at]])
         own = data[indptr[span.start] : indptr[span.stop]]
         own[at[habits.take(np.searchsorted(habits, codes), mode="clip") == codes]] = 0
         own[:] = unit_rows(with_data(block, own)).data
@@ -66,7 +69,7 @@ def without_terms(corpus: Corpus, habits: Codes) -> csr_array:
 
 
 def passage_codes(corpus: Corpus, mentions: Mentions) -> Codes:
-    return hashes(corpus.outlets)[corpus.outlet[mentions.row]] << _HALF | mentions.passage
+    return with_outlet(hashes(corpus.outlets)[corpus.outlet[mentions.row]], mentions.passage)
 
 
 def habitual_passages(corpus: Corpus, mentions: Mentions) -> Codes:
