@@ -26,7 +26,8 @@ def print_date_explanation(article: DateExplanation) -> None:
     if article.neighbors:
         show("\nDated articles like it:")
     for neighbor in article.neighbors:
-        show("  " + one_line(f"{neighbor.published_on or 'undated'} {neighbor.similarity:.2f} {_name(neighbor)} {neighbor.title}"))
+        about = one_line(f"{_name(neighbor)} {neighbor.title}")
+        show(f"  {neighbor.published_on or 'undated'} {neighbor.similarity:.2f} {about}")
         if neighbor.shared_terms:
             show(f"{'':18}shares: {', '.join(neighbor.shared_terms)}")
     if article.phrases:
@@ -44,7 +45,10 @@ def _name(article: DateExplanation | Neighbor) -> str:
 def _verdict(article: DateExplanation) -> list[str]:
     lines = []
     if article.published_on:
-        lines.append(f"Dated {article.published_on}" + (f" (origin: {article.date_origin})." if article.date_origin else "."))
+        lines.append(
+            f"Dated {article.published_on}"
+            + (f" (origin: {article.date_origin})." if article.date_origin else ".")
+        )
         if article.reason:
             lines.append(f"That date is doubted: {article.reason}.")
     elif article.reason:
@@ -52,12 +56,17 @@ def _verdict(article: DateExplanation) -> list[str]:
     elif not article.estimated_on:
         lines.append(f"Undated. Run `dbtse {'update' if article.run else 'estimate --run'}` to date it.")
     if article.estimated_on and article.run:
-        lines.append(f"Estimated {article.estimated_on:%A} {article.estimated_on} by {article.run.method} (run {article.run.name}).")
+        day, run = article.estimated_on, article.run
+        lines.append(f"Estimated {day:%A} {day} by {run.method} (run {run.name}).")
     if article.confidence is not None:
-        lines.append(f"The chance that the truth is within 7 days of that is {min(article.confidence, 0.99):.0%}.")
+        lines.append(
+            f"The chance that the truth is within 7 days of that is {min(article.confidence, 0.99):.0%}."
+        )
     if article.earliest:
         lines.append(f"80% interval: {article.earliest} to {article.latest}.")
-    limits = [f"{word} {day}" for word, day in (("before", article.not_before), ("after", article.not_after)) if day]
+    limits = [
+        f"{word} {day}" for word, day in (("before", article.not_before), ("after", article.not_after)) if day
+    ]
     if limits and not article.published_on:
         lines.append(f"It is known to be not {' and not '.join(limits)}.")
     return lines
@@ -78,7 +87,9 @@ def _chart(curve: list[Step], day: date, earliest: date, latest: date) -> list[s
         bars = (_BARS[min(max(round(8 * (_HEIGHT * mass / top - row)), 0), 8)] * thickness for mass in masses)
         lines.append(f"{f'{top:.0%}' if row == _HEIGHT - 1 else '':>5} │{''.join(bars)}".rstrip())
     inside = range(earliest.toordinal() - each + 1, latest.toordinal() + 1)
-    marks = ("▲" if 0 <= day.toordinal() - start < each else "═" if start in inside else "─" for start in starts)
+    marks = (
+        "▲" if 0 <= day.toordinal() - start < each else "═" if start in inside else "─" for start in starts
+    )
     axis = "".join(mark * thickness for mark in marks)
     end = date.fromordinal(starts[-1]) + timedelta(each - 1)
     return [
@@ -96,5 +107,9 @@ def _share(step: Step, start: int, stop: int) -> float:
 
 def _in_context(article: DateExplanation, phrase: Phrase) -> str:
     text = article.title if phrase.field == "title" else article.body
-    before, after = text[max(phrase.start - _CONTEXT, 0) : phrase.start], text[phrase.end : phrase.end + _CONTEXT]
-    return one_line(f"{'…' * (phrase.start > _CONTEXT)}{before}[{phrase.text}]{after}{'…' * (len(text) > phrase.end + _CONTEXT)}")
+    before, after = (
+        text[max(phrase.start - _CONTEXT, 0) : phrase.start],
+        text[phrase.end : phrase.end + _CONTEXT],
+    )
+    opening, closing = "…" * (phrase.start > _CONTEXT), "…" * (len(text) > phrase.end + _CONTEXT)
+    return one_line(f"{opening}{before}[{phrase.text}]{after}{closing}")

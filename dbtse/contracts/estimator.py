@@ -18,7 +18,9 @@ class Estimator(Protocol):
 class UpdatingEstimator(Protocol):
     """An estimator that can add to its run. Any other is run in full when the archive changes."""
 
-    def update(self, corpus: Corpus, toolkit: Toolkit, model: bytes, fresh: Rows, census: Census) -> Dating | None:
+    def update(
+        self, corpus: Corpus, toolkit: Toolkit, model: bytes, fresh: Rows, census: Census
+    ) -> Dating | None:
         """As `estimate`, for a corpus of the `fresh` articles and their nearest dated ones.
 
         `model` is what the full run returned. None asks for a full run instead.

@@ -125,7 +125,9 @@ def _summary(dating: Dating) -> dict[str, Any]:
         summary["sure"] = int((confidence >= SURE).sum())
         summary["likely"] = int((confidence >= LIKELY).sum()) - summary["sure"]
     if dating.earliest is not None and dating.latest is not None and summary["estimated"]:
-        summary["median_interval_days"] = int(np.median((dating.latest - dating.earliest + 1)[dating.day != NO_DAY]))
+        summary["median_interval_days"] = int(
+            np.median((dating.latest - dating.earliest + 1)[dating.day != NO_DAY])
+        )
     if dating.suspects:
         summary["suspects"] = len(dating.suspects.rows)
     if dating.topics:

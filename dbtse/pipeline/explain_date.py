@@ -51,7 +51,7 @@ class Phrase(NamedTuple):
 
 
 class DateExplanation(NamedTuple):
-    """A suspect has `published_on`, `estimated_on` and a `reason`. An article with no evidence has only the last."""
+    """A suspect has both dates and a `reason`. An article with no evidence has only the `reason`."""
 
     article_id: int
     external_id: str | None
@@ -95,13 +95,18 @@ def _neighbors(archive: Archive, run: Run, article_id: int) -> list[Neighbor]:
     space = spaces.Space(*db.row("spaces.get", analyzer=run.analyzer))
     if db.value("dating.counted", space_id=space.space_id, ids=ids.tolist()) < len(ids):
         # One of them has changed and is not counted yet.
-        return [Neighbor(*row, []) for row in found]
+        return [Neighbor(**row._asdict(), shared_terms=[]) for row in found]
     counts = spaces.read_counts(db, space, ids)
     vocabulary = spaces.read_vocabulary(db, space, np.unique(counts.indices))
     vectors = ltc(vocabulary.compact(counts), idf(vocabulary.frequency, space.articles)).toarray()
     shares = vectors[1:] * vectors[0]
     return [
-        Neighbor(*row, [vocabulary.terms[term] for term in np.argsort(-share)[:_SHARED_TERMS] if share[term] > 0])
+        Neighbor(
+            **row._asdict(),
+            shared_terms=[
+                vocabulary.terms[term] for term in np.argsort(-share)[:_SHARED_TERMS] if share[term] > 0
+            ],
+        )
         for row, share in zip(found, shares, strict=True)
     ]
 
@@ -112,7 +117,9 @@ def _phrases(archive: Archive, run: Run, article: DateExplanation, language: str
     if (model := Model.from_bytes(archive.db.value("dating.model", run_id=run.run_id))) is None:
         return []
     mentions = find_mentions((np.zeros(1, int), [Text(article.title, article.body[:CHARACTERS])], language))
-    mentions = mentions[~np.isin(with_outlet(hashes([article.source or ""]), mentions.passage), model.habitual_passages)]
+    mentions = mentions[
+        ~np.isin(with_outlet(hashes([article.source or ""]), mentions.passage), model.habitual_passages)
+    ]
     grid = Grid(_YEAR, day.toordinal() - _YEAR.length // 2)
     scores = model.weights.lags.profiles(mentions).take(lags.at_cells(lags.bands(mentions, grid)))
     odds = np.exp(scores * lags.shares(mentions)[:, None])
@@ -120,6 +127,8 @@ def _phrases(archive: Archive, run: Run, article: DateExplanation, language: str
     encoded, phrases = f"{article.title}\n{article.body}".encode(), []
     for first, last, factor in zip(mentions.start, mentions.end, factors.tolist(), strict=True):
         start, text = len(encoded[:first].decode()), encoded[first:last].decode()
-        field, start = ("title", start) if start < len(article.title) else ("body", start - len(article.title) - 1)
+        field, start = (
+            ("title", start) if start < len(article.title) else ("body", start - len(article.title) - 1)
+        )
         phrases.append(Phrase(text, field, start, start + len(text), factor))
     return phrases

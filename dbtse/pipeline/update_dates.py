@@ -48,21 +48,29 @@ def update_dates(archive: Archive) -> DatesUpdate:
         run = current_run(archive, "dates")
         if run is None:
             return _whole(estimate(archive))
-        changed = np.array(db.columns("dating.changed", run_id=run.run_id, revision=run.revision)[0], np.int64)
+        changed = np.array(
+            db.columns("dating.changed", run_id=run.run_id, revision=run.revision)[0], np.int64
+        )
         due = db.row("articles.totals").articles > (1 + _GROWTH_BEFORE_DUE) * run.articles
         if not len(changed):
             return DatesUpdate(run, False, 0, 0, 0, 0, due)
         few = len(changed) <= min(run.articles, max(_FEW_CHANGED, run.articles // 20))
         counts = _add(archive, run, changed) if few else None
         if counts is None:
-            return _whole(estimate(archive, method=run.method, options=run.parameters, analyzer=run.analyzer, seed=run.seed))
+            return _whole(
+                estimate(
+                    archive, method=run.method, options=run.parameters, analyzer=run.analyzer, seed=run.seed
+                )
+            )
         mark_updated(archive, run)
         return DatesUpdate(current_run(archive, "dates") or run, False, len(changed), *counts, due)
 
 
 def _whole(run: Run) -> DatesUpdate:
     summary = run.summary
-    return DatesUpdate(run, True, run.articles, summary["undated"], summary["estimated"], summary.get("suspects", 0), False)
+    return DatesUpdate(
+        run, True, run.articles, summary["undated"], summary["estimated"], summary.get("suspects", 0), False
+    )
 
 
 def _add(archive: Archive, run: Run, changed: ArticleIds) -> tuple[int, int, int] | None:
@@ -82,10 +90,14 @@ def _add(archive: Archive, run: Run, changed: ArticleIds) -> tuple[int, int, int
     loaded = load_corpus(archive, run.analyzer, np.union1d(changed, neighbors))
     corpus = loaded.corpus
     codes = {name: code for code, name in enumerate(corpus.outlets)}
-    census = Census(np.array(days, np.int32), np.array([codes.get(name, len(codes)) for name in sources], np.int32))
+    census = Census(
+        np.array(days, np.int32), np.array([codes.get(name, len(codes)) for name in sources], np.int32)
+    )
     fresh = np.flatnonzero(np.isin(loaded.article_ids, changed))
     with registry.blamed("estimator", run.method):
-        dating = estimator.update(corpus, toolkit_for(archive, loaded, "memory", run.seed), model, fresh, census)
+        dating = estimator.update(
+            corpus, toolkit_for(archive, loaded, "memory", run.seed), model, fresh, census
+        )
     if dating is None:
         return None
     dating = replace(checked(run.method, corpus, dating), topics=None, events=None, model=None)
@@ -99,4 +111,8 @@ def _add(archive: Archive, run: Run, changed: ArticleIds) -> tuple[int, int, int
         neighbors=id_list(neighbors),
         similarities=nearest.similarity[place, rank].tolist(),
     )
-    return len(dating.rows), int((dating.day != NO_DAY).sum()), len(dating.suspects.rows) if dating.suspects else 0
+    return (
+        len(dating.rows),
+        int((dating.day != NO_DAY).sum()),
+        len(dating.suspects.rows) if dating.suspects else 0,
+    )

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from dbtse.contracts.toolkit import Toolkit
+from dbtse.methods.events import NO_EVENT
 from dbtse.methods.evidence import habits, scoring
 from dbtse.methods.evidence.case import Case, stated_days
 from dbtse.methods.evidence.clues import Calendar
@@ -16,7 +17,6 @@ from dbtse.methods.evidence.model import Model
 from dbtse.methods.evidence.suspects import contradicted, piled_up, wrong_share
 from dbtse.methods.evidence.verdicts import shown_neighbors, verdicts
 from dbtse.methods.evidence.weighing import Weights
-from dbtse.methods.events import NO_EVENT
 from dbtse.methods.timestamp import vote
 from dbtse.methods.top_terms import top_terms
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Neighbors, Rows
@@ -56,7 +56,9 @@ class Evidence:
             graphs |= wording_graphs(corpus, toolkit, runs, peers=self.peers)
         del runs
         dated = corpus.dated
-        case = _case(corpus, toolkit, mentions, repeated[1], graphs, Census(corpus.day[dated], corpus.outlet[dated]))
+        case = _case(
+            corpus, toolkit, mentions, repeated[1], graphs, Census(corpus.day[dated], corpus.outlet[dated])
+        )
         with progress.stage("Checking the given dates"):
             piled = dated[piled_up(corpus.day[dated], case.voters(dated)["terms"])]
             case = case.hiding(piled)
@@ -73,7 +75,9 @@ class Evidence:
         dating = replace(dating, model=Model(*alone, share, *repeated).to_bytes())
         return _with_events(corpus, toolkit, dating) if self.events else dating
 
-    def update(self, corpus: Corpus, toolkit: Toolkit, model: bytes, fresh: Rows, census: Census) -> Dating | None:
+    def update(
+        self, corpus: Corpus, toolkit: Toolkit, model: bytes, fresh: Rows, census: Census
+    ) -> Dating | None:
         if (known := Model.from_bytes(model)) is None:
             return None
         mentions, runs = read_texts(corpus, toolkit, phrases=self.time_expressions, runs=self.wording)
@@ -87,16 +91,23 @@ class Evidence:
 
 
 def _case(
-    corpus: Corpus, toolkit: Toolkit, mentions: Mentions, passages: habits.Codes, graphs: dict[str, Neighbors], census: Census
+    corpus: Corpus,
+    toolkit: Toolkit,
+    mentions: Mentions,
+    passages: habits.Codes,
+    graphs: dict[str, Neighbors],
+    census: Census,
 ) -> Case:
     mentions = mentions[~np.isin(habits.passage_codes(corpus, mentions), passages)]
     calendar = Calendar.of(*census, len(corpus.outlets) + 1)
     stated = stated_days(mentions, len(corpus), len(census.day))
-    return Case(corpus, mentions, stated, graphs, Windows.over(census.day), calendar, corpus.day, toolkit.workers)
+    return Case(
+        corpus, mentions, stated, graphs, Windows.over(census.day), calendar, corpus.day, toolkit.workers
+    )
 
 
 def _contradicted(case: Case, rows: Rows, weights: Weights, share: float | None) -> tuple[Rows, float]:
-    """Those of some dated rows whose content speaks against their day, and the share of dates that are wrong."""
+    """The dated rows whose content speaks against their day, and the share of dates that are wrong."""
     if not len(rows) or case.calendar.articles < 30:
         return rows[:0], share or wrong_share(np.empty(0, np.float32))
     day, _, odds = case.arrays(scoring.checks, rows, weights)
@@ -111,7 +122,10 @@ def _dating(case: Case, learned: Round, gaps: Gaps, piled: Rows, wrong: Rows) ->
     own, other = found.of(undated), found.of(doubted)
     empty = np.diff(corpus.vectors.indptr)[undated] == 0
     otherwise = NO_EVIDENCE if case.calendar.articles else NOTHING_STATED
-    reason = np.where(own.day != NO_DAY, None, np.where(empty, NO_TERM, otherwise)).tolist()
+    reason = [
+        None if day != NO_DAY else NO_TERM if blank else otherwise
+        for day, blank in zip(own.day.tolist(), empty.tolist(), strict=True)
+    ]
     # An article of a pile may really be of that day.
     doubtful = abs(other.day - corpus.day[doubted]) > 1
     why = np.where(np.isin(doubted, piled), PILED_UP, CONTRADICTED)[doubtful].tolist()
@@ -124,18 +138,28 @@ def _dating(case: Case, learned: Round, gaps: Gaps, piled: Rows, wrong: Rows) ->
         own.confidence,
         neighbors=shown_neighbors(case, undated),
         curves=own.curves,
-        suspects=Suspects(doubted[doubtful], other.day[doubtful], other.confidence[doubtful], why, shown_neighbors(case, doubted[doubtful])),
+        suspects=Suspects(
+            doubted[doubtful],
+            other.day[doubtful],
+            other.confidence[doubtful],
+            why,
+            shown_neighbors(case, doubted[doubtful]),
+        ),
     )
 
 
 def _with_events(corpus: Corpus, toolkit: Toolkit, dating: Dating) -> Dating:
-    """The paper's topics and events. An undated article joins that of its neighbours near its estimated day."""
+    """The paper's topics and events. An undated article joins its neighbours' near its estimated day."""
     paper = Uejima(em_iterations=1)
     topics = paper.find_topics(corpus, toolkit)
     event, topic = paper.find_events(corpus, toolkit, topics.posteriors.argmax(axis=1))
     terms = top_terms(corpus.vectors, event, len(topic), corpus.terms)
     assert dating.neighbors
     rows, similarity = dating.neighbors
-    near = (rows != NO_ROW) & (similarity > paper.event_threshold) & (abs(corpus.day[rows] - dating.day[:, None]) <= 30)
+    near = (
+        (rows != NO_ROW)
+        & (similarity > paper.event_threshold)
+        & (abs(corpus.day[rows] - dating.day[:, None]) <= 30)
+    )
     event[dating.rows] = vote(np.where(near, event[rows], NO_EVENT), similarity * near)
     return replace(dating, topics=topics, events=Events(event, topic, terms))

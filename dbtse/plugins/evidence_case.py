@@ -51,7 +51,11 @@ def _read_block(
     block: tuple[Rows, list[Text], str], phrases: bool, share: float
 ) -> tuple[int, list[Mentions], list[wording.Keys]]:
     rows, texts, _ = block
-    return len(rows), [find_mentions(block)] if phrases else [], [wording.run_keys(rows, texts, share)] if share else []
+    return (
+        len(rows),
+        [find_mentions(block)] if phrases else [],
+        [wording.run_keys(rows, texts, share)] if share else [],
+    )
 
 
 def term_neighbors(corpus: Corpus, toolkit: Toolkit, rows: Rows, habitual: habits.Codes) -> Neighbors:
@@ -71,8 +75,16 @@ def term_neighbors(corpus: Corpus, toolkit: Toolkit, rows: Rows, habitual: habit
     return found
 
 
-def wording_graphs(corpus: Corpus, toolkit: Toolkit, runs: csr_array | None, *, peers: bool) -> dict[str, Neighbors]:
+def wording_graphs(
+    corpus: Corpus, toolkit: Toolkit, runs: csr_array | None, *, peers: bool
+) -> dict[str, Neighbors]:
     if runs is None:
         return {}
     groups = {"wording": corpus.dated, **({"peers": corpus.undated} if peers and len(corpus.undated) else {})}
-    return dict(zip(groups, wording.wording_neighbors(runs, list(groups.values()), NEIGHBORS, toolkit.workers), strict=True))
+    return dict(
+        zip(
+            groups,
+            wording.wording_neighbors(runs, list(groups.values()), NEIGHBORS, toolkit.workers),
+            strict=True,
+        )
+    )

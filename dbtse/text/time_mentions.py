@@ -73,7 +73,9 @@ def find_mentions(block: tuple[Rows, Sequence[Text], str]) -> Mentions:
         previous[first],
         following[first],
     ]
-    traits = np.column_stack([form[first], *(np.where(figurative[first], NO_TRAIT, slot) for slot in literal)])
+    traits = np.column_stack(
+        [form[first], *(np.where(figurative[first], NO_TRAIT, slot) for slot in literal)]
+    )
     start = scan.unmarked(first)
     return Mentions(
         row=rows[scan.text[first]].astype(np.int32),
@@ -138,7 +140,9 @@ def _whole(before: pa.Array, after: pa.Array, language: str) -> NDArray[np.bool_
     """Whether each phrase stands clear of any longer word, number or amount of money."""
     letter = "" if language in CJK else r"\p{Ll}\p{Lu}"
     goes_on = "間间以分前後后目연간" if language in CJK else r"\p{Ll}"
-    return ~(_matches(before, rf"(?:[{letter}\d\p{{Sc}}]|\d[.,])$") | _matches(after, rf"^[{goes_on}\d%円元]"))
+    return ~(
+        _matches(before, rf"(?:[{letter}\d\p{{Sc}}]|\d[.,])$") | _matches(after, rf"^[{goes_on}\d%円元]")
+    )
 
 
 def _adjacent_words(before: pa.Array, after: pa.Array, language: str) -> tuple[NDArray, NDArray]:
@@ -174,7 +178,9 @@ def _tense(scan: _Scan, which: Rows, language: str) -> NDArray[np.integer]:
     if language in CJK:
         near = scan.after(_CLAUSE, which) if language == "ja" else scan.before(_CLAUSE // 4, which)
         if language == "zh":
-            near = pc.binary_join_element_wise(near, scan.after(_CLAUSE // 2, which), pa.scalar("", near.type))
+            near = pc.binary_join_element_wise(
+                near, scan.after(_CLAUSE // 2, which), pa.scalar("", near.type)
+            )
     else:
         near = scan.before(_CLAUSE, which)
     tenses = np.array([trait(name) for name in ("present", "future", "past", "mixed")])

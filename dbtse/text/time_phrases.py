@@ -51,7 +51,9 @@ def _counted_forms(language: str) -> list[str]:
     number = f"{_SMALL}|[{_NUMERALS}十]{{1,3}}"
     year = f"(?:{_YEAR}|(?P<era>{_any(_ERAS)})(?P<reign>{_DIGIT}{{1,3}}|元)) ?[年년]"
     month = f"(?P<month>{number}) ?[月월]"
-    weekday = f"(?: ?[(（](?P<weekday>{_any(names(language).weekdays | names(language).short_weekdays)})[)）・])?"
+    weekday = (
+        f"(?: ?[(（](?P<weekday>{_any(names(language).weekdays | names(language).short_weekdays)})[)）・])?"
+    )
     return [
         f"(?:{year} ?)?{month} ?(?P<day>{number}) ?[日号號일]{weekday}",
         f"(?:{year} ?)?{month}",
@@ -106,7 +108,9 @@ def read_phrase(phrase: str, language: str) -> Reading | None:
         month, day = int(parts["first"]), int(parts["second"])
         if month > 12 or (day <= 12 and not known.month_first):
             month, day = day, month
-    weekday = _named(parts["weekday"], known.weekdays, known.short_weekdays) if "weekday" in parts else NO_WEEKDAY
+    weekday = (
+        _named(parts["weekday"], known.weekdays, known.short_weekdays) if "weekday" in parts else NO_WEEKDAY
+    )
     named_month = "month" in parts or "first" in parts
     if (year and not 1600 <= year <= 2100) or (named_month and not month) or ("day" in parts and not day):
         return None

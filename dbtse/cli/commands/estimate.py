@@ -42,7 +42,8 @@ def estimate(
     time_expressions: Annotated[
         bool | None,
         typer.Option(
-            "--time-expressions/--no-time-expressions", help="evidence: use what the text says about time (on)."
+            "--time-expressions/--no-time-expressions",
+            help="evidence: use what the text says about time (on).",
         ),
     ] = None,
     k: Annotated[int | None, _uejima("neighbours that vote (3).", "--k", "-k")] = None,
@@ -89,8 +90,8 @@ def print_summary(run: "Run") -> None:
     if "sure" in summary:
         rough = summary["estimated"] - summary["sure"] - summary["likely"]
         show(
-            f"{summary['sure']:,} are sure (confidence 0.9 or more), {summary['likely']:,} likely (0.5 or more) "
-            f"and {rough:,} rough."
+            f"{summary['sure']:,} are sure (confidence 0.9 or more), "
+            f"{summary['likely']:,} likely (0.5 or more) and {rough:,} rough."
         )
         show(f"Expect about {summary['expected_within_7']:.0%} to be within 7 days of the truth.")
     if "median_interval_days" in summary:

@@ -60,7 +60,9 @@ class Case:
 
     def within_bounds(self, rows: Rows, day: Days) -> Days:
         high = self.corpus.not_after[rows]
-        return np.minimum(np.maximum(day, self.corpus.not_before[rows]), np.where(high == NO_DAY, 2**30, high))
+        return np.minimum(
+            np.maximum(day, self.corpus.not_before[rows]), np.where(high == NO_DAY, 2**30, high)
+        )
 
     def blocks(self, rows: Rows, near: Days | None = None) -> Iterator[Block]:
         window = self.windows.around(self.likely_day(rows) if near is None else near)
@@ -72,9 +74,13 @@ class Case:
                 facts = (self.day, corpus.outlet, corpus.not_before, corpus.not_after, self.stated)
                 day, outlet, low, high, stated = (fact[own] for fact in facts)
                 grid = self.windows.grid(number)
-                yield Block(own, grid, day, outlet, low, high, stated, *self.mentions.of(own), self.voters(own))
+                yield Block(
+                    own, grid, day, outlet, low, high, stated, *self.mentions.of(own), self.voters(own)
+                )
 
-    def map(self, function: Callable[..., Any], rows: Rows, *shared: Any, near: Days | None = None) -> Iterator[tuple[Rows, Any]]:
+    def map(
+        self, function: Callable[..., Any], rows: Rows, *shared: Any, near: Days | None = None
+    ) -> Iterator[tuple[Rows, Any]]:
         """The rows of each block, with `function(block, calendar, *shared)`."""
         return self.workers.map(_with_rows, self.blocks(rows, near), function, self.calendar, *shared)
 

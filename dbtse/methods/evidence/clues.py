@@ -148,7 +148,7 @@ class Scene:
     def clues(self) -> Iterator[Floats]:
         yield from self._volume_clues()
         yield from self._outlet_clues()
-        yield np.log(self.grid.width)[None] / 4
+        yield np.log(self.grid.width[None] ** 0.25, dtype=np.float32)
         for graph, voters in self.block.voters.items():
             for vote in VOTES[graph]:
                 yield self._vote_clue(voters, vote)
@@ -161,12 +161,14 @@ class Scene:
         weekdays = np.bincount(self.calendar.days % 7, self.calendar.total, 7)[None]
         yield self._weekday_clue(weekdays, np.full(7, 1 / 7), 5)
 
-    def _weekday_clue(self, counts: NDArray[np.floating], usual: NDArray[np.floating], doubt: float) -> Floats:
+    def _weekday_clue(self, counts: NDArray[np.number], usual: NDArray[np.floating], doubt: float) -> Floats:
         if len(self.dated):
             counts = np.broadcast_to(counts, (len(self.block.rows), 7)).copy()
             counts[self.dated, self.block.day[self.dated] % 7] -= 1
         odds = np.log((counts + doubt) / (counts.sum(axis=1, keepdims=True) * usual + doubt))
-        return odds.astype(np.float32) @ ((self.grid.centre % 7 == np.arange(7)[:, None]) & (self.grid.width == 1))
+        return odds.astype(np.float32) @ (
+            (self.grid.centre % 7 == np.arange(7)[:, None]) & (self.grid.width == 1)
+        )
 
     def _outlet_clues(self) -> Iterator[Floats]:
         """How the outlet's share of the archive varies with the day."""

@@ -36,7 +36,7 @@ def within(shape: Shape, days: int) -> Floats:
 
 @lru_cache(maxsize=4)
 def _reward(shape: Shape) -> Floats:
-    return sum(np.float32(weight) * within(shape, days) for days, weight in TOLERANCES.items()).T
+    return np.sum([weight * within(shape, days) for days, weight in TOLERANCES.items()], axis=0).T
 
 
 def best_cell(probability: Floats, grid: Grid) -> Rows:
@@ -73,13 +73,16 @@ class Distribution:
 
 def interval(quantiles: Days, day: Days) -> tuple[Days, Days]:
     """The shortest that holds 80% and the day. `quantiles` are at LEVELS."""
-    low, high = np.minimum(quantiles[:, :-_INTERVAL], day[:, None]), np.maximum(quantiles[:, _INTERVAL:], day[:, None])
+    low, high = (
+        np.minimum(quantiles[:, :-_INTERVAL], day[:, None]),
+        np.maximum(quantiles[:, _INTERVAL:], day[:, None]),
+    )
     shortest = np.arange(len(day)), (high - low).argmin(axis=1)
     return low[shortest], high[shortest]
 
 
 def compact(distribution: Distribution, quantiles: Days, day: Days, low: Days, high: Days) -> Curves:
-    """Steps of even probability, between `low` and `high`. A day that holds 4% or more is a step by itself."""
+    """Even steps between `low` and `high`. A day that holds 4% or more is a step by itself."""
     ends = distribution.quantiles(np.array([_TAIL, 1 - _TAIL]))
     marks = np.column_stack([quantiles[:, ::2], day])
     cell = distribution.grid.cell(marks)
@@ -90,4 +93,8 @@ def compact(distribution: Distribution, quantiles: Days, day: Days, low: Days, h
     mass[:, -1] = 0
     mass /= mass.sum(axis=1, keepdims=True).clip(1e-12)
     kept = np.diff(edges, axis=1, append=np.iinfo(np.int32).max) > 0
-    return Curves(np.append(0, kept.sum(axis=1).cumsum()), edges[kept].astype(np.int32), mass[kept].clip(0).astype(np.float32))
+    return Curves(
+        np.append(0, kept.sum(axis=1).cumsum()),
+        edges[kept].astype(np.int32),
+        mass[kept].clip(0).astype(np.float32),
+    )

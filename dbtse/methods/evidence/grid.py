@@ -37,7 +37,7 @@ class Kernel(NamedTuple):
     scale: float
     tail: float
 
-    def beyond(self, distance: NDArray[np.floating] | float) -> NDArray[np.float64]:
+    def beyond(self, distance: NDArray[np.number] | float) -> NDArray[np.float64]:
         return (1 + np.abs(distance) / self.scale) ** -self.tail / 2
 
 

@@ -44,7 +44,9 @@ def habitual_terms(corpus: Corpus) -> Codes:
         terms, times = np.unique(corpus.counts[sample].indices, return_counts=True)
         share = times / len(sample)
         elsewhere = (everywhere[terms] - share * size) / max(len(corpus) - size, 1)
-        habits = terms[(times >= _FEWEST_ARTICLES) & (share >= _TERM_SHARE) & (share > _TERM_LIFT * elsewhere)]
+        habits = terms[
+            (times >= _FEWEST_ARTICLES) & (share >= _TERM_SHARE) & (share > _TERM_LIFT * elsewhere)
+        ]
         if len(habits) >= _FEWEST_TERMS and size < len(corpus):
             found.append(with_outlet(outlets[outlet], hashes(corpus.terms[term] for term in habits.tolist())))
     return np.unique(np.concatenate(found))

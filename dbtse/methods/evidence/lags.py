@@ -20,9 +20,10 @@ _EDGES = {
     Kind.DAY_OF_MONTH: [-10, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 9],
     Kind.DATE: [-365, -183, -120, -75, -45, -30, -21, -14, -10, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12, 18,
                 30, 60, 120, 183, 365],
-    Kind.MONTH: [-365, -183, -120, -90, -60, -30, -15, 0, 10, 20, 31, 41, 51, 61, 76, 92, 122, 153, 183, 365, 730],
-    Kind.YEAR: [-1825, -730, -365, -270, -180, -90, -30, 0, 30, 90, 180, 270, 335, 365, 395, 455, 545, 730, 1095,
-                1825, 3650],
+    Kind.MONTH: [-365, -183, -120, -90, -60, -30, -15, 0, 10, 20, 31, 41, 51, 61, 76, 92, 122, 153, 183,
+                 365, 730],
+    Kind.YEAR: [-1825, -730, -365, -270, -180, -90, -30, 0, 30, 90, 180, 270, 335, 365, 395, 455, 545,
+                730, 1095, 1825, 3650],
 }
 # fmt: on
 BANDS = 29
@@ -30,7 +31,8 @@ _BLURRED = BANDS - 1
 """The band of a cell too wide to lie at any one lag."""
 _FARTHEST = 4000
 _BAND_OF_LAG = np.array(
-    [np.searchsorted(_EDGES[kind], np.arange(-_FARTHEST, _FARTHEST + 1), side="right") for kind in Kind], np.uint8
+    [np.searchsorted(_EDGES[kind], np.arange(-_FARTHEST, _FARTHEST + 1), side="right") for kind in Kind],
+    np.uint8,
 )
 _FEWEST_USES = 6
 _OVERLAP = 0.15
@@ -40,7 +42,16 @@ _START = {
     (Kind.WEEKDAY, "any"): [(0, 0.8), (1, 0.6), (2, 0), (3, -0.3), (5, -0.4), (6, -0.2)],
     (Kind.WEEKDAY, "first"): [(0, 1.2), (1, 0.7), (2, 0), (3, -0.4), (6, -0.4)],
     (Kind.DAY_OF_MONTH, "any"): [(-10, -0.3), (-1, 0.3), (0, 1.5), (1, 1.5), (3, 0.5), (9, -0.3)],
-    (Kind.DATE, "any"): [(-183, -0.3), (-45, 0.3), (-7, 1), (0, 1.8), (1, 1.8), (8, 1), (30, 0.4), (183, -0.3)],
+    (Kind.DATE, "any"): [
+        (-183, -0.3),
+        (-45, 0.3),
+        (-7, 1),
+        (0, 1.8),
+        (1, 1.8),
+        (8, 1),
+        (30, 0.4),
+        (183, -0.3),
+    ],
     (Kind.DATE, "first"): [(-120, 0), (-14, 0.6), (0, 1), (2, 1), (14, 0.5), (120, 0)],
     (Kind.DATE, "dateline"): [(-1, 0), (0, 6), (1, 3), (3, 0)],
     (Kind.MONTH, "any"): [(-183, -0.2), (-30, 0.2), (10, 0.5), (41, 0.6), (92, 0.2), (183, -0.2)],
@@ -65,7 +76,9 @@ class LagWeights:
         place = np.searchsorted(self.keys, keys)
         known = self.keys.take(place, mode="clip") == keys
         indptr = np.append(0, known.sum(axis=1).cumsum())
-        return csr_array((np.ones(indptr[-1], np.float32), place[known], indptr), shape=(len(keys), len(self.keys)))
+        return csr_array(
+            (np.ones(indptr[-1], np.float32), place[known], indptr), shape=(len(keys), len(self.keys))
+        )
 
     def profiles(self, mentions: Mentions) -> NDArray[np.float32]:
         """(mentions, BANDS)"""
@@ -74,21 +87,27 @@ class LagWeights:
 
 def starting_weights(examples: Mentions) -> LagWeights:
     """A row for each trait that has a starting weight or that the examples use often enough to learn."""
-    used, uses = np.unique(_keys(examples.kind[:, None], examples.traits)[examples.traits != NO_TRAIT], return_counts=True)
+    used, uses = np.unique(
+        _keys(examples.kind[:, None], examples.traits)[examples.traits != NO_TRAIT], return_counts=True
+    )
     preset = [trait(name) * len(Kind) + kind for kind, name in _START]
     keys = np.union1d(used[uses >= _FEWEST_USES], preset)
     weights = np.zeros((len(keys), BANDS), np.float32)
     for key, ((kind, _), corners) in zip(preset, _START.items(), strict=True):
         edges = np.array([_EDGES[kind][0] - 1, *_EDGES[kind], _EDGES[kind][-1] + 1])
         middles = (edges[:-1] + edges[1:] - 1) / 2
-        weights[np.searchsorted(keys, key), : len(middles)] = np.interp(middles, *zip(*corners, strict=True))
+        weights[np.searchsorted(keys, key), : len(middles)] = np.interp(
+            middles, [lag for lag, _ in corners], [weight for _, weight in corners]
+        )
     return LagWeights(keys, weights)
 
 
 def bands(mentions: Mentions, grid: Grid) -> NDArray[np.uint8]:
     """(mentions, cells) the band of each cell's lag after each mention."""
     parts = (mentions.kind, mentions.year, mentions.month, mentions.day, mentions.weekday + 1)
-    _, first, same = np.unique(np.ravel_multi_index(parts, (8, 4096, 16, 32, 8)), return_index=True, return_inverse=True)
+    _, first, same = np.unique(
+        np.ravel_multi_index(parts, (8, 4096, 16, 32, 8)), return_index=True, return_inverse=True
+    )
     distinct = mentions[first]
     table = np.empty((len(distinct), len(grid)), np.uint8)
     for kind in np.unique(distinct.kind):
@@ -143,7 +162,9 @@ def _lag_after_date(days: NDArray[np.integer], mentions: Mentions) -> NDArray[np
 
 def shares(mentions: Mentions) -> NDArray[np.float32]:
     """Mentions of one kind in one text overlap in what they tell, so each counts a little less."""
-    _, group, size = np.unique(mentions.row.astype(np.int64) * len(Kind) + mentions.kind, return_inverse=True, return_counts=True)
+    _, group, size = np.unique(
+        mentions.row.astype(np.int64) * len(Kind) + mentions.kind, return_inverse=True, return_counts=True
+    )
     return (size[group] ** -_OVERLAP).astype(np.float32)
 
 

@@ -70,7 +70,7 @@ def find_gaps(case: Case, rows: Rows, weights: Weights) -> Gaps:
         return NO_GAPS
     edges = stretches(np.repeat(case.calendar.days, case.calendar.total.astype(int)))
     sample = rows[:: len(rows) // _GAP_SAMPLE + 1]
-    return fit_gaps(*case.arrays(scoring.gap_likelihoods, sample, weights, edges), edges)
+    return fit_gaps(case.arrays(scoring.gap_likelihoods, sample, weights, edges)[0], edges)
 
 
 def with_peers(case: Case, fold: Rows, informed: Rows, weights: Weights, gaps: Gaps) -> Case:
@@ -82,7 +82,9 @@ def with_peers(case: Case, fold: Rows, informed: Rows, weights: Weights, gaps: G
     return replace(case, samples=samples)
 
 
-def learn(case: Case, lessons: Lessons, first: Weights, suspects: Rows, gaps: Gaps) -> tuple[Round, Round, Case]:
+def learn(
+    case: Case, lessons: Lessons, first: Weights, suspects: Rows, gaps: Gaps
+) -> tuple[Round, Round, Case]:
     """Both rounds, and the case that the second needs. `case` already hides the suspects."""
     undated, folds = np.flatnonzero(case.day == NO_DAY), lessons.folds(suspects)
     start = first._replace(clues=starting_clue_weights(list(case.graphs)))
@@ -95,7 +97,8 @@ def learn(case: Case, lessons: Lessons, first: Weights, suspects: Rows, gaps: Ga
     alone = Round(first, _correction([case] * len(folds), folds, unseen))
     if "peers" not in case.graphs:
         return alone, alone, case
-    cases, parts = [], []
+    cases: list[Case] = []
+    parts: list[Examples] = []
     for fold, weights in zip(folds, unseen, strict=True):
         cases.append(with_peers(case, fold, fold if cases else np.union1d(fold, undated), weights, gaps))
         parts += lessons.examples_of(cases[-1], fold, weights._replace(clues=start.clues))

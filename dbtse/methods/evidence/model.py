@@ -28,7 +28,16 @@ class Model:
         stream = io.BytesIO()
         lags = self.weights.lags
         habits = self.habitual_terms, self.habitual_passages
-        np.savez(stream, _FORMAT, self.weights.clues, lags.keys, lags.weights, self.correction, self.wrong_share, *habits)
+        np.savez(
+            stream,
+            _FORMAT,
+            self.weights.clues,
+            lags.keys,
+            lags.weights,
+            self.correction,
+            self.wrong_share,
+            *habits,
+        )
         return stream.getvalue()
 
     @classmethod

@@ -35,7 +35,10 @@ def _phrase_scores(block: Block, weights: Weights, bands: np.ndarray) -> Floats:
 def _weighed(block: Block, calendar: Calendar, weights: Weights) -> tuple[Floats, Floats, Scene]:
     """The probability a day under the dated articles' spread, and the log likelihood of each cell."""
     scene = Scene(block, calendar)
-    usual, evidence = np.log(scene.broad), _phrase_scores(block, weights, lags.bands(block.mentions, block.grid))
+    usual, evidence = (
+        np.log(scene.broad),
+        _phrase_scores(block, weights, lags.bands(block.mentions, block.grid)),
+    )
     for number, (weight, clue) in enumerate(zip(weights.clues, scene.clues(), strict=True)):
         if number < VOLUME_CLUES:
             usual = usual + weight * clue
@@ -55,7 +58,9 @@ def _allowed_days(block: Block) -> Floats:
     if not (block.not_before.any() or block.not_after.any()):
         return block.grid.width[None]
     low, high = bounds(block)
-    overlap = np.minimum(high[:, None] + 1, block.grid.edges[1:]) - np.maximum(low[:, None], block.grid.edges[:-1])
+    overlap = np.minimum(high[:, None] + 1, block.grid.edges[1:]) - np.maximum(
+        low[:, None], block.grid.edges[:-1]
+    )
     return overlap.clip(0).astype(np.float32)
 
 
@@ -97,7 +102,7 @@ def sampled_days(block: Block, calendar: Calendar, weights: Weights, found: Gaps
 
 def checks(block: Block, calendar: Calendar, weights: Weights) -> tuple[Days, Floats, Floats]:
     """For dated articles: the estimate, its confidence, and the given day's odds against a random one's."""
-    usual, evidence, scene = _weighed(block, calendar, weights)
+    usual, evidence, _ = _weighed(block, calendar, weights)
     probability = curves.softmax(evidence + np.log(usual * block.grid.width + np.float32(1e-37)))
     cell, given = curves.best_cell(probability, block.grid), block.grid.cell(block.day)
     chance = curves.chance_near(usual * block.grid.width, block.grid, given, 1) + 0.01 / calendar.articles

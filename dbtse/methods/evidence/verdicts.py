@@ -29,9 +29,12 @@ class Verdicts(NamedTuple):
         place = self.place[rows]
         blanks = (np.int32(NO_DAY),) * 3 + (np.float32("nan"),)
         day, earliest, latest, confidence = (
-            np.concatenate([*(part[field] for part in self.parts), [blank]])[place] for field, blank in enumerate(blanks)
+            np.concatenate([*(part[field] for part in self.parts), [blank]])[place]
+            for field, blank in enumerate(blanks)
         )
-        return Estimates(day, earliest, latest, confidence, Curves.joined([part.curves for part in self.parts])[place])
+        return Estimates(
+            day, earliest, latest, confidence, Curves.joined([part.curves for part in self.parts])[place]
+        )
 
 
 def verdicts(case: Case, rows: Rows, learned: Round, gaps: Gaps) -> Verdicts:
@@ -70,11 +73,15 @@ def shown_neighbors(case: Case, rows: Rows) -> Neighbors:
         if name in case.graphs:
             listed = case.graphs[name].rows[rows]
             listed = np.where(case.day[listed] == NO_DAY, NO_ROW, listed)
-            lists.append(np.take_along_axis(listed, np.argsort(listed == NO_ROW, axis=1, kind="stable")[:, :most], 1))
+            lists.append(
+                np.take_along_axis(listed, np.argsort(listed == NO_ROW, axis=1, kind="stable")[:, :most], 1)
+            )
     listed = np.hstack(lists)
     listed[(listed[:, :-1] == listed[:, -1:]).any(axis=1), -1] = NO_ROW
     graph = case.graphs["terms"]
-    similarity = np.einsum("ijk,ik->ij", listed[:, :, None] == graph.rows[rows][:, None], graph.similarity[rows])
+    similarity = np.einsum(
+        "ijk,ik->ij", listed[:, :, None] == graph.rows[rows][:, None], graph.similarity[rows]
+    )
     unknown = np.flatnonzero((similarity[:, -1] == 0) & (listed[:, -1] != NO_ROW))
     for part in np.array_split(unknown, len(unknown) // 16384 + 1):
         vectors = case.corpus.vectors

@@ -80,7 +80,9 @@ def fit(examples: Examples, start: Weights, used: NDArray[np.bool_], *, lags: bo
     dense, whitening = _whitened(examples.clues[used], start.clues, offset)
     spoken = np.isin(examples.mentions.row, examples.rows[used]) & lags
     mentions = examples.mentions[spoken]
-    placing = _placing(mentions, examples.bands[spoken], np.searchsorted(examples.rows[used], mentions.row), count)
+    placing = _placing(
+        mentions, examples.bands[spoken], np.searchsorted(examples.rows[used], mentions.row), count
+    )
     design = start.lags.design(mentions)
     general = np.isin(start.lags.keys // len(Kind), [trait("any"), trait("dateline")])
     spread = np.where(general, _KIND_SPREAD, _TRAIT_SPREAD)[:, None].astype(np.float32)
@@ -101,11 +103,11 @@ def fit(examples: Examples, start: Weights, used: NDArray[np.bool_], *, lags: bo
         likelihood = residual[:, 0] + stray
         trusted = residual[:, :1] / likelihood[:, None]
         residual[:, 0] -= 1
-        residual = (residual * trusted).ravel()
-        by_table = design.T @ (placing.T @ residual).reshape(-1, BANDS)
+        pull = (residual * trusted).ravel()
+        by_table = design.T @ (placing.T @ pull).reshape(-1, BANDS)
         penalty = _CLUE_PRECISION * np.square(change).sum() + np.square(standard).sum(dtype=np.float64)
         gradient = (
-            whitening.T @ (residual @ dense + _CLUE_PRECISION * change),
+            whitening.T @ (pull @ dense + _CLUE_PRECISION * change),
             ((by_table @ smoothing.T * spread + standard) * step).ravel(),
         )
         return penalty / 2 - np.log(likelihood).sum(dtype=np.float64), np.concatenate(gradient)

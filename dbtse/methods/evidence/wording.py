@@ -110,7 +110,9 @@ def wording_neighbors(runs: csr_array, groups: Sequence[Rows], k: int, workers: 
     return [Neighbors(*map(np.concatenate, zip(*parts, strict=True))) for parts in found]
 
 
-def _search_block(block: tuple[Rows, csr_array], groups: Sequence[Rows], indexes: list[csr_array], k: int) -> list[Neighbors]:
+def _search_block(
+    block: tuple[Rows, csr_array], groups: Sequence[Rows], indexes: list[csr_array], k: int
+) -> list[Neighbors]:
     queries, runs = block
     found = []
     for group, index in zip(groups, indexes, strict=True):
