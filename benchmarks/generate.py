@@ -3,7 +3,7 @@
 No text is copied. Every word is drawn afresh, from one of four sources:
 
 - the language's function words;
-- a two-regime Zipf law over four million made-up words, so that the vocabulary keeps growing as a real one does;
+- a two-regime Zipf law over four million made-up words, so that the vocabulary grows as a real one does;
 - the same law shifted for the article's topic;
 - the words of its event. Events start every day, have heavy-tailed sizes, and fade over the following days.
 
@@ -18,17 +18,17 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
+from bench import write
 
 FIRST_DAY = date(1995, 1, 2)
 VOCABULARY, COMMON, EVENT_WORDS, TOPICS, OUTLETS = 4_000_000, 6_000, 40, 30, 24
 FUNCTION_WORDS = {
     "en": "the of to and in that is for on said was with by as he it from have has are this be at not will",
-    "de": "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an werden",
+    "de": "der die und in den von zu das mit sich des auf für ist im dem nicht ein eine als auch es an",
     "es": "de la que el en y los del se las por un para con no una su al lo como más pero sus le ya",
-    "ja": "の を に は が と で も から した する して いる という について など として により まで より へ や",
+    "ja": "の を に は が と で も から した する して いる という について など として により まで",
 }
 SYLLABLES = {
     "latin": [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aeiou"],
@@ -58,7 +58,7 @@ SHAPES = {
 
 @cache
 def lexicon(language: str) -> pa.Array:
-    """The function words, a full stop, and then the made-up words by rank: each spells its rank in syllables."""
+    """The function words, a full stop, and the made-up words: each spells its rank in syllables."""
     syllables = SYLLABLES.get(language, SYLLABLES["latin"])
     ranks, base = np.arange(VOCABULARY) + 4 * len(syllables) ** (1 if language == "ja" else 2), len(syllables)
     digits = [np.where(ranks >= base**place, ranks // base**place % base, base) for place in range(4)]
@@ -121,7 +121,7 @@ def time_phrase(day: date, language: str, chance: float) -> str:
     )
 
 
-def articles(count: int, shape: Shape, dated: float, seed: int = 0) -> Iterator[dict]:
+def articles(count: int, shape: Shape, seed: int = 0) -> Iterator[dict]:
     rng = np.random.default_rng(seed)
     per_day = shape.per_day or count / (30 * 365)
     for start in range(0, count, 2000):
@@ -140,17 +140,11 @@ def articles(count: int, shape: Shape, dated: float, seed: int = 0) -> Iterator[
                 yield {
                     "id": f"g{number}",
                     "source": f"outlet-{int(OUTLETS * rng.random() ** 1.5)}",
-                    "published_at": day.isoformat() if rng.random() < dated else None,
+                    "published_at": day.isoformat(),
                     "title": title,
                     "body": body and time_phrase(day, language, rng.random()) + body,
                     "language": language if shape.name_language else None,
                 }
-
-
-def write(file: Path, count: int, shape: str = "news", dated: float = 0.18) -> Path:
-    with file.open("wb") as out:
-        out.writelines(orjson.dumps(article) + b"\n" for article in articles(count, SHAPES[shape], dated))
-    return file
 
 
 if __name__ == "__main__":
@@ -161,4 +155,5 @@ if __name__ == "__main__":
     parser.add_argument("count", type=int)
     parser.add_argument("--shape", choices=SHAPES, default="news")
     parser.add_argument("--dated", type=float, default=0.18, help="the share that has a date")
-    write(**vars(parser.parse_args()))
+    given = parser.parse_args()
+    write(given.file, articles(given.count, SHAPES[given.shape]), given.dated)

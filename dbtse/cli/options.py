@@ -7,6 +7,8 @@ import typer
 from dbtse.cli.output import Format
 from dbtse.errors import InputError
 
+FULL_RUN = {"dates": "dbtse estimate --run", "stories": "dbtse match --run"}
+
 ArticleId = Annotated[
     str,
     typer.Argument(metavar="ID", help="Your id, OUTLET:ID where that is ambiguous, a URL, or #ARTICLE_ID."),

@@ -16,7 +16,7 @@ Advance = Callable[[float], None]
 
 
 def allowed_cores() -> int:
-    """Those that this process may run on, or fewer if OMP_NUM_THREADS says so, as it does in a Dask worker."""
+    """Those that this process may run on, or fewer if OMP_NUM_THREADS says so, as in a Dask worker."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(min(cores, int(limit)), 1) if limit.isdigit() else cores

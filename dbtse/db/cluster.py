@@ -13,6 +13,7 @@ import psutil
 
 from dbtse.db.binaries import major_version
 from dbtse.db.home import ROLE, Home
+from dbtse.db.schema import OLDEST_POSTGRES
 from dbtse.errors import ServerError
 
 _KEPT_ENVIRONMENT = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
@@ -45,6 +46,8 @@ class Cluster:
         """Make the directory ready for a start. The caller holds the home's lock."""
         self._check_reach()
         major = major_version(self.bin)
+        if major < OLDEST_POSTGRES:
+            raise ServerError(f"{self.bin} holds Postgres {major}; dbtse needs {OLDEST_POSTGRES} or later")
         if not self.home.data.exists():
             self._create(major)
         version_file = self.home.data / "PG_VERSION"
@@ -97,7 +100,7 @@ class Cluster:
             )
         with (side / "postgresql.conf").open("a") as settings:
             settings.write("include '../server.conf'\n")
-        if self.home.sockets and major >= 16:
+        if self.home.sockets:
             # Beyond the closed socket folder: under root, not even the server's own user may connect.
             (side / "pg_hba.conf").write_text("local all all peer map=owners\n")
             (side / "pg_ident.conf").write_text(f'owners "{_user_name()}" all\nowners root all\n')
@@ -114,6 +117,8 @@ class Cluster:
             "max_wal_senders": "0",
             "random_page_cost": "1.1",
             "jit": "off",
+            # The role is named like our schema, so the default path would put the user's tables there.
+            "search_path": "public, dbtse",
             "default_toast_compression": "lz4",
             # Keep articles' text out of the log, and the log short.
             "log_min_error_statement": "panic",

@@ -8,7 +8,7 @@ from dbtse.db.connection import Database
 from dbtse.db.statements import shipped
 from dbtse.errors import DatabaseError, SchemaError
 
-OLDEST_POSTGRES = 14
+OLDEST_POSTGRES = 16
 OLDEST_PGVECTOR = (0, 7)
 
 

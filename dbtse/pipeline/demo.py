@@ -12,7 +12,7 @@ SAMPLE = Path(__file__).resolve().parent.parent / "sample" / "news.jsonl"
 
 
 def demo(progress: Progress | None = None) -> Archive:
-    """The open sample archive, with fresh runs. It is always on the private server, apart from the user's own."""
+    """The open sample archive, with fresh runs. It has its own database on the private server."""
     archive = connect(progress=progress, demo=True)
     try:
         ingest(archive, SAMPLE, replace=True)

@@ -48,7 +48,7 @@ class _Pieces(dict[str, bytes]):
 
 
 class _Memory:
-    """What this process has analyzed so far. Threads share it, since every entry is a pure function's value."""
+    """What this process has analyzed so far. Threads can share it: no entry ever changes."""
 
     def __init__(self) -> None:
         self.ids = _TermIds()

@@ -18,8 +18,9 @@ _QUERIES = {
         " WHERE origin = 'estimated' ORDER BY confidence DESC LIMIT 8"
     ),
     "The same story across outlets": (
-        "SELECT count(*) AS articles, min(title) FILTER (WHERE is_representative) AS title"
-        " FROM current_stories JOIN articles USING (article_id) GROUP BY story_id ORDER BY 1 DESC, 2 LIMIT 6"
+        "SELECT count(*) AS articles, min(a.title) FILTER (WHERE is_representative) AS title"
+        " FROM current_stories JOIN articles a USING (article_id)"
+        " GROUP BY story_id ORDER BY 1 DESC, 2 LIMIT 6"
     ),
 }
 
@@ -43,9 +44,8 @@ def demo() -> None:
     dbtse = _own_name()
     with demo(TerminalProgress()) as archive:
         held = status(archive)
-        show(
-            f"The sample: {held.articles} articles from {held.outlets} outlets, {held.articles - held.dated} of them undated."
-        )
+        undated = held.articles - held.dated
+        show(f"The sample: {held.articles} articles from {held.outlets} outlets, {undated} of them undated.")
         show("It is model-written, fictional news in English and Japanese, and says nothing about accuracy.")
         for heading, query in _QUERIES.items():
             show(f'\n{heading}\n$ {dbtse} --demo sql "{query}"\n')

@@ -2,13 +2,11 @@
 
 import typer
 
-from dbtse.cli.options import FormatOption
+from dbtse.cli.options import FULL_RUN, FormatOption
 from dbtse.cli.output import Format, counted, print_rows, show
 from dbtse.cli.session import open_archive
 
 app = typer.Typer()
-
-_MAKES = {"dates": "dbtse estimate --run", "stories": "dbtse match --run"}
 
 
 @app.command()
@@ -20,7 +18,7 @@ def status(format: FormatOption = Format.table) -> None:
         held, place = status(archive), archive.db.place
     runs = {run.kind: run for run in held.runs}
     if format is not Format.table:
-        names = [runs[kind].name if kind in runs else None for kind in _MAKES]
+        names = [runs[kind].name if kind in runs else None for kind in FULL_RUN]
         print_rows([*held._fields[:-1], "dates_run", "stories_run"], [[*held[:-1], *names]], format)
         return
     show(f"database   {place} ({held.bytes / 1e6:,.0f} MB)")
@@ -32,7 +30,7 @@ def status(format: FormatOption = Format.table) -> None:
     show(f"dated      {held.dated:,}{span}")
     show(f"undated    {held.articles - held.dated:,}")
     show(f"languages  {', '.join(held.languages[:8])}{', ...' if held.languages[8:] else ''}")
-    for kind, command in _MAKES.items():
+    for kind, command in FULL_RUN.items():
         if run := runs.get(kind):
             when = run.updated_at or run.finished_at
             show(f"{kind:<9}  run {run.name} by {run.method}, {when:%Y-%m-%d %H:%M %Z}")
