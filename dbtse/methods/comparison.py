@@ -26,7 +26,7 @@ CROWD = 10
 LOOK_ALIKES = 5
 FAR_DAYS = 7
 FEWEST_FAR, TYPICAL_ROUTINE = 300, 0.1
-DECOYS = 3
+DECOYS = 10
 
 
 class Articles(NamedTuple):

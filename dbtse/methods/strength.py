@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dbtse.methods.comparison import Floats, Likeness
+from dbtse.model.stories import Pairs
 
 WORDS, OPENING, TITLE = 0.62, 0.25, 0.13
 CROWD = 0.1
@@ -16,7 +17,7 @@ FORM, EDITION = 0.2, 1.0
 UNDATED = 0.02
 SOFTNESS = 0.02
 
-LOWEST_CUT, BLIND_CUT, HIGHEST_CUT = 0.24, 0.3, 0.45
+LOWEST_CUT, BLIND_CUT, HIGHEST_CUT = 0.24, 0.3, 0.35
 BY_CHANCE = 0.2
 FEWEST_DECOYS = 100
 COPY = 0.9
@@ -49,21 +50,22 @@ def undated_doubt(articles: int) -> float:
     return round(UNDATED * float(np.log1p(articles / 50)), 3)
 
 
-def decoy_cut(best: Floats, decoys: Floats, weight: Floats) -> float:
-    """The strength at which chance explains one in five of the articles' best partners.
+def decoy_cut(real: Pairs, decoys: Pairs, exposure: Floats) -> float:
+    """The strength at which chance explains BY_CHANCE of the articles' best partners.
 
-    `best` holds each article's strongest pair, and `decoys` its strongest with articles too far away to
-    report the same event, which stands for `weight` chance pairs. Lowering the cut gains BY_CHANCE for
-    each real pair let in and loses 1 for each chance one, so the gain peaks where that is their ratio.
+    A decoy pairs an article with one too far away to report the same event, and stands for `exposure`
+    best partners by chance. Lowering the cut gains BY_CHANCE for each best partner let in and loses 1
+    for each by chance, so the gain peaks where that is their ratio.
     An archive of a few days has no decoys, and gets a cautious cut.
     """
-    if len(decoys) < FEWEST_DECOYS:
+    if len(decoys.left) < FEWEST_DECOYS:
         return BLIND_CUT
-    edges = np.append(np.arange(LOWEST_CUT, HIGHEST_CUT, 0.005), np.inf)
-    gain = (
-        BY_CHANCE * np.histogram(best, edges)[0]
-        - np.histogram(decoys, edges, weights=weight.astype(float))[0]
-    )
+    best = np.zeros(len(exposure), np.float32)
+    np.maximum.at(best, real.left, real.similarity)
+    np.maximum.at(best, real.right, real.similarity)
+    edges = np.append(np.linspace(LOWEST_CUT, HIGHEST_CUT, 23), np.inf)
+    by_chance = np.histogram(decoys.similarity, edges, weights=exposure[decoys.left].astype(float))[0]
+    gain = BY_CHANCE * np.histogram(best[exposure > 0], edges)[0] - by_chance
     return round(float(edges[gain[::-1].cumsum()[::-1].argmax()]), 3)
 
 

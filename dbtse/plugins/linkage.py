@@ -12,15 +12,13 @@ from dbtse.methods.comparison import OPENING_CHARACTERS, PARTNERS, Block, Floats
 from dbtse.methods.linkage import average_linkage
 from dbtse.methods.pairing import (
     across_outlets,
-    best_of_each,
-    both_ways,
     days_apart,
     representatives,
     star_pairs,
     within_groups,
 )
 from dbtse.methods.sparse import spans
-from dbtse.methods.strength import LOWEST_CUT, belief, decoy_cut, is_copy, strength, undated_doubt
+from dbtse.methods.strength import belief, decoy_cut, is_copy, strength, undated_doubt
 from dbtse.methods.windows import day_blocks, in_order_of_day
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
 from dbtse.model.stories import Matching, Pairs, all_pairs
@@ -31,7 +29,7 @@ UNDATED_COSINE = 0.15
 # Groups join while this share of the pairs between them is believed.
 AGREEMENT = 0.3
 DOUBTFUL = 0.01
-LINKS = PARTNERS // 2
+LINKS = PARTNERS // 4
 
 
 @dataclass(frozen=True)
@@ -47,9 +45,7 @@ class Linkage:
         doubt = model.get("undated_doubt", undated_doubt(len(corpus)))
         links, copied, decoys, exposure = self._links(corpus, rows, toolkit, doubt)
         with toolkit.progress.stage("Grouping stories"):
-            rivals = both_ways(across_outlets(links.where(links.similarity > LOWEST_CUT), corpus.outlet))
-            best = rivals.similarity[best_of_each(rivals.left, rivals.similarity)]
-            cut = model.get("cut", decoy_cut(best, decoys.similarity, exposure[decoys.left]))
+            cut = model.get("cut") or decoy_cut(across_outlets(links, corpus.outlet), decoys, exposure)
             weight = belief(links.similarity, cut)
             copies = links.where(copied & (weight > 0.5))
             links, weight = links.where(weight > DOUBTFUL), weight[weight > DOUBTFUL]
