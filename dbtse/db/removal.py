@@ -13,7 +13,7 @@ _CREATED = re.compile(
 )
 
 
-def _our_names() -> list[str]:
+def our_names() -> list[str]:
     """From the shipped definitions, since users may keep objects of their own in the schema."""
     files = [*(shipped("migrations") / "versions").glob("*.py"), *(shipped("sql") / "api").glob("*.sql")]
     return [
@@ -24,7 +24,7 @@ def _our_names() -> list[str]:
 
 def drop_objects(db: Database) -> None:
     """Without CASCADE: whatever still has dependents is tried again after the rest."""
-    names = _our_names()
+    names = our_names()
     if dependents := [row.name for row in db.rows("uninstall.dependents", names=names)]:
         raise DatabaseError(
             f"nothing was removed, since these depend on dbtse: {', '.join(dependents)}. Drop them first"

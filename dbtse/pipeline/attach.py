@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from dbtse.contracts.reader import Record
 from dbtse.db import users_tables
+from dbtse.db.removal import our_names
 from dbtse.db.users_tables import Relation
 from dbtse.errors import DatabaseError, InputError
 from dbtse.model.article import Article, Reject
@@ -40,8 +41,8 @@ def attach(
     """Follow a table and load it. Attaching it again changes its mapping."""
     with archive.writing():
         relation = users_tables.describe(archive.db, table)
-        if relation.schema == "dbtse":
-            raise InputError(f"{relation.name} is in dbtse's own schema. Attach a table of yours.")
+        if relation.schema == "dbtse" and relation.table in our_names():
+            raise InputError(f"{relation.name} is dbtse's own. Attach a table of yours.")
         key, mapping = _mapping(relation, dict(columns or {}))
         followed = archive.db.row(
             "attached.save",

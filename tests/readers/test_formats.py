@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 from reading import essence, json_lines, read, read_path, rejected
 
+from dbtse.conformance import check_reader
 from dbtse.errors import InputError
 
 DAY = date(2016, 6, 29)
@@ -262,3 +263,18 @@ def test_a_folder_is_read_whole_and_its_bad_files_are_accounted_for(tmp_path):
     assert [(a.title, a.body) for a in articles][1:] == [("Ferry returns", "It sails, daily.")]
     assert [reject.file for reject in intake.rejects] == [str(tmp_path / "broken.json")]
     assert intake.skipped == [str(tmp_path / "logo.png")]
+
+
+@pytest.mark.parametrize(
+    ("reader", "name"),
+    [
+        ("csv", "plain.csv"),
+        ("jsonl", "lines.jsonl"),
+        ("json", "envelope.json"),
+        ("xlsx", "book.xlsx"),
+        ("parquet", "table.parquet"),
+    ],
+)
+def test_built_in_readers_conform(tmp_path, reader, name):
+    expected, _ = read(tmp_path, name, SAVED_AS[name])
+    assert check_reader(reader, tmp_path / name) == expected

@@ -64,6 +64,5 @@ def detach(
 
     with open_archive() as archive:
         articles = detach(archive, table, delete_articles=delete_articles)
-    show(
-        f"Detached {table}. {'Deleted' if delete_articles else 'Kept'} {counted(articles, 'article')} from it."
-    )
+    fate = "Deleted" if delete_articles else "Kept"
+    show(f"Detached {table}. {fate} {counted(articles, 'article')} from it.")

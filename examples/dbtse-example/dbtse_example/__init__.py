@@ -1,0 +1,1 @@
+"""A reader and an estimator for dbtse."""
