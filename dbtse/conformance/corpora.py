@@ -27,7 +27,7 @@ def corpus_of(articles: Sequence[Mapping[str, Any]]) -> Corpus:
 
     texts = [Text(a.get("title") or "", a.get("body") or "") for a in articles]
     spoken = [a.get("language") or "en" for a in articles]
-    counted = count_terms([f"{t.title}\n{t.body}" for t in texts], spoken, ByLanguage())
+    counted = count_terms([f"{t.title}\n{t.body}".encode() for t in texts], spoken, ByLanguage())
     outlets, outlet = np.unique([a.get("source") or "" for a in articles], return_inverse=True)
     languages, language = np.unique(spoken, return_inverse=True)
     topics = sorted({a["topic"] for a in articles if a.get("topic")})

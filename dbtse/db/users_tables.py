@@ -1,10 +1,11 @@
 """Reading relations that the user names, with statements composed from quoted identifiers."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Any, NamedTuple
 
+import psycopg
 from psycopg import sql
 
 from dbtse.db.connection import Database, translated
@@ -99,12 +100,21 @@ def whole_relation(relation: Relation) -> sql.Composed:
 @contextmanager
 def stream(db: Database, query: str | sql.Composed) -> Iterator[Stream]:
     """A query's rows through a cursor on the server, inside the caller's transaction."""
-    with translated(), db.connection.cursor(f"dbtse_{next(_cursors)}", scrollable=False) as cursor:
-        cursor.itersize = _ROWS_A_FETCH
-        cursor.execute(query)
-        described = cursor.description or []
-        types = []
-        for column in described:
-            known = db.connection.adapters.types.get(column.type_code)
-            types.append(known.name + ("[]" if known.oid != column.type_code else "") if known else "")
-        yield Stream([column.name for column in described], types, iter(cursor))
+    cursor = db.connection.cursor(f"dbtse_{next(_cursors)}", scrollable=False)
+    cursor.itersize = _ROWS_A_FETCH
+    with translated():
+        try:
+            cursor.execute(query)
+            described = cursor.description or []
+            types = [_type_name(db, column.type_code) for column in described]
+            yield Stream([column.name for column in described], types, iter(cursor))
+        except BaseException:
+            with suppress(psycopg.Error):  # a rollback may have taken the cursor already
+                cursor.close()
+            raise
+        cursor.close()
+
+
+def _type_name(db: Database, oid: int) -> str:
+    known = db.connection.adapters.types.get(oid)
+    return known.name + ("" if known.oid == oid else "[]") if known else ""

@@ -143,7 +143,7 @@ def _store(archive: Archive, download: _Download, fetched: Fetched, linked: "Lin
         raise InputError(f"{feed.url} is not an RSS, Atom or JSON feed.")
     intake = new_intake(ReadOptions(format, source=feed.source, date_order=feed.date_order), archive.progress)
     items = list(intake.read_files([Location(download.path, feed.url)]))
-    title = feed.title or next(filter(None, map(_feed_title, items)), None)
+    title = feed.title or _distinct_title(archive, feed, items)
     now = datetime.now(UTC)
 
     done, completed = set(feed.item_digests), set(feed.completed_links)
@@ -186,6 +186,13 @@ def _store(archive: Archive, download: _Download, fetched: Fetched, linked: "Lin
         )
     loaded.stored.present += len(items) - len(fresh)
     return loaded
+
+
+def _distinct_title(archive: Archive, feed: Any, items: Iterable[Article]) -> str | None:
+    """Two sites that both call their feed "News" would otherwise overwrite each other's item 1."""
+    title, host = next(filter(None, map(_feed_title, items)), None), outlet_of_url(feed.url)
+    taken = any(other.title == title and outlet_of_url(other.url) != host for other in list_feeds(archive))
+    return f"{title} ({host})" if title and taken else title
 
 
 def _feed_title(item: Article) -> str | None:

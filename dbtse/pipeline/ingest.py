@@ -115,7 +115,9 @@ def load(archive: Archive, intake: Intake, articles: Iterable[Article], *, repla
     with archive.writing():
         stored = store_articles(archive, articles, replace=replace)
         for conflict in stored.conflicts:
-            fields = {name: getattr(conflict, name) for name in ("source", "external_id", "url", "title")}
+            fields = {
+                name: value for name, value in conflict._asdict().items() if name not in ("file", "line")
+            }
             raw = json.dumps(fields, ensure_ascii=False)
             intake.rejects.add(Reject(conflict.line, _CONFLICT, raw, conflict.file))
         # Standard input is new data each time, so its earlier rejects are still of use.

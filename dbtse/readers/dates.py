@@ -54,6 +54,8 @@ _ERA_STARTS = {
     "民国": 1912,
 }
 _KANJI_CLOCK = re.compile(r"(\d\d?)\s*[時时시]\s*(\d\d?)\s*[分분](?:\s*(\d\d?)\s*[秒초])?")
+_CJK_UNITS = {"年", "月", "년", "월"}
+_SHORT_CLOCK = re.compile(r"(?<![\d:.])(\d\d?)(?: ?h ?(\d\d)\b|(?= ?[ap]\.?m\b))")
 _AFTERNOON = re.compile("午後|下午|오후")
 _WORD = re.compile(r"[^\d\s!-@\[-`{-~،]+")
 # The abbreviations of RFC 822, and others that have a single meaning. IST and BST have several.
@@ -139,6 +141,7 @@ def _period(year: int, month: int | None = None) -> Period:
 def _spelled(text: str, order: Order | None) -> Period | None:
     text = _ERA.sub(lambda m: f"{_ERA_STARTS[m[1]] + int(m[2].replace('元', '1')) - 1}年", text)
     text = _KANJI_CLOCK.sub(lambda m: f" {m[1]}:{int(m[2]):02}:{int(m[3] or 0):02} ", text)
+    text = _SHORT_CLOCK.sub(lambda m: f"{m[1]}:{m[2] or '00'}", text)
     clock = None
     if match := _CLOCK.search(text):
         clock = _clock(match, afternoon=bool(_AFTERNOON.search(text)))
@@ -146,13 +149,14 @@ def _spelled(text: str, order: Order | None) -> Period | None:
         text = f"{text[: match.start()]} {'' if known_zone else match['zone'] or ''} {text[match.end() :]}"
     numbers = re.findall(r"\d+", text)
     words = _WORD.findall(text)
-    if len(numbers) == 3:
+    month = month_among(words) if words and not _CJK_UNITS.intersection(words) else None
+    if len(numbers) == 3 and not month:
         day = _all_numbers(numbers, order, year_first="年" in text or "년" in text)
-    elif len(numbers) == 2 and words and (month := month_among(words)):
+    elif len(numbers) == 2 and month:
         year, of_month = numbers if len(numbers[0]) == 4 else numbers[::-1]
         day = date(_year(year), month, int(of_month))
     elif clock is None:
-        return _coarse(numbers, words)
+        return _coarse(numbers, words, month)
     else:
         raise Unreadable(text)
     if clock is None:
@@ -160,12 +164,12 @@ def _spelled(text: str, order: Order | None) -> Period | None:
     return _machine_written(datetime.combine(day, clock))
 
 
-def _coarse(numbers: list[str], words: list[str]) -> Period:
+def _coarse(numbers: list[str], words: list[str], month: int | None) -> Period:
     """A month or a year."""
     *rest, year = sorted(numbers, key=len)
-    if len(year) == 4 and len(rest) <= 1 and set(words) <= {"年", "月", "년", "월"}:
+    if len(year) == 4 and len(rest) <= 1 and set(words) <= _CJK_UNITS:
         return _period(int(year), *map(int, rest))
-    if len(year) == 4 and not rest and (month := month_among(words)):
+    if len(year) == 4 and not rest and month:
         return _period(int(year), month)
     raise Unreadable(year)
 

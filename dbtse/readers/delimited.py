@@ -14,6 +14,7 @@ from dbtse.readers import limits
 from dbtse.readers.files import HEAD_SIZE, bounded_lines
 from dbtse.readers.tables import HEADER_SEARCH_ROWS, column_names, find_header, is_blank
 
+_LINES_READ_AGAIN = 2_000_000
 TRAFILATURA_COLUMNS = (
     *("url", "id", "fingerprint", "hostname", "title", "image"),
     *("date", "text", "comments", "license", "pagetype"),
@@ -53,7 +54,7 @@ class Csv:
             file.note(f"{file.name}: the header is line {header.last_line}; what is above it is left out.")
         empty = True
         with file.text() as stream:
-            for record in _records(stream, header):
+            for record in _records(file.name, stream, header):
                 empty = False
                 yield record
         if empty and not header.known and not is_blank(header.cells):
@@ -71,7 +72,7 @@ class TrafilaturaTsv:
 
     def read(self, file: InputFile) -> Iterator[Record | Reject]:
         with file.text() as stream:
-            yield from _records(stream, Header(0, list(TRAFILATURA_COLUMNS), "\t", 0))
+            yield from _records(file.name, stream, Header(0, list(TRAFILATURA_COLUMNS), "\t", 0))
 
 
 class _Lines:
@@ -95,14 +96,14 @@ class _Lines:
         return line
 
 
-def _records(stream: TextIO, header: Header) -> Iterator[Record | Reject]:
+def _records(name: str, stream: TextIO, header: Header) -> Iterator[Record | Reject]:
     csv.field_size_limit(limits.RECORD_SIZE)
     names, delimiter = column_names(header.cells), header.delimiter
     width = len(names)
     lines = _Lines(stream)
     parser = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     deque(islice(lines, header.last_line), maxlen=0)
-    number = 1
+    number, read_again = 1, 0
     while True:
         number += len(lines.row)
         lines.row, lines.size = [], 0
@@ -112,6 +113,9 @@ def _records(stream: TextIO, header: Header) -> Iterator[Record | Reject]:
             return
         except csv.Error as error:
             # A stray quote swallows the lines after it. They get another chance as rows of their own.
+            read_again += len(lines.row) - 1
+            if read_again > _LINES_READ_AGAIN + 2 * number:
+                raise InputError(f"{name}, line {number}: too many quotes are not closed.") from None
             lines.returned.extendleft(reversed(lines.row[1:]))
             del lines.row[1:]
             line = lines.row[0]
@@ -126,6 +130,4 @@ def _records(stream: TextIO, header: Header) -> Iterator[Record | Reject]:
         if len(cells) == width or (len(cells) > width and is_blank(cells[width:])):
             yield Record(number, dict(zip(names, cells, strict=False)))
         else:
-            yield Reject(
-                number, f"it has {len(cells)} fields where the header has {width}", "".join(lines.row)
-            )
+            yield Reject(number, f"the header has {width} fields and it has {len(cells)}", "".join(lines.row))

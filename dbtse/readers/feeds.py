@@ -101,7 +101,7 @@ def _text(detail: Any) -> str:
     kind, value = (detail.get("type", ""), detail.get("value", "")) if detail else ("", "")
     if "html" in kind:
         return html_to_text(value)
-    return value if kind.startswith("text/") or kind == "application/octet-stream" else ""
+    return value if kind.startswith("text/") or kind in ("", "application/octet-stream") else ""
 
 
 def _item(item: Any, feed: dict[str, Any], base: str) -> dict[str, Any]:

@@ -71,7 +71,13 @@ def _detected_encoding(stream: BinaryIO) -> str:
 
     with stream:
         sample = _sample(stream)
-    found = chardet.detect(sample, compat_names=False, prefer_superset=not sample.isascii())["encoding"]
+    found = chardet.detect(
+        sample,
+        compat_names=False,
+        prefer_superset=not sample.isascii(),
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=["utf-7", "hz"],  # which plain ASCII with a + or a ~ can pass for
+    )["encoding"]
     return "utf-8" if found in (None, "ascii") else str(found)
 
 

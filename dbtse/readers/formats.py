@@ -20,7 +20,7 @@ _NOT_READ = {
     b"\x28\xb5\x2f\xfd": "compressed with zstd. Pipe it in: zstd -dc FILE | dbtse ingest -",
 }
 _BY_FIRST_TAG = {"rss": "feed", "feed": "feed", "rdf": "feed", "reuters": "reuters", "doc": "tdt2"}
-_PROLOGUE = re.compile(r"<\?.*?\?>|<!--.*?-->", re.S)
+_PROLOGUE = re.compile(r"<\?.*?(?:\?>|$)|<!--.*?(?:-->|$)", re.S)
 _FIRST_TAG = re.compile(r"<(?:\w+:)?([a-zA-Z]\w*)")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org')
 

@@ -89,7 +89,10 @@ class Intake:
     def _read_file(self, file: LocalFile) -> Iterator[Article]:
         self.names[file.name] = None
         chosen = self._options.format or detect_format(file, self._formats)
+        before = self.articles + len(self.rejects)
         yield from self.read(file.name, chosen, partial(_guarded, self._load(chosen), chosen, file))
+        if self.articles + len(self.rejects) == before:
+            file.note(f"{file.name} holds no records.")
         if file.encoding_used:
             self.readings[chosen].encodings[file.encoding_used] = None
 

@@ -9,6 +9,9 @@ RECORD_SIZE = 32 * MIB
 NESTING = 100
 NAME_LENGTH = 500
 """An outlet or a topic, in characters."""
+PAGE_TAGS = 200_000
+FRAGMENT_TAGS = 20_000
+"""The HTML of one feed item, which takes time in the square of its depth to parse."""
 EXPANSION = 200
 EXPANSION_ALLOWANCE = 64 * MIB
 """Compressed input may grow by the ratio above, plus this."""

@@ -35,7 +35,9 @@ def locate(given: str | Path, spare: Path) -> list[Location]:
                 shutil.copyfileobj(sys.stdin.buffer, copy)
             return [Location(spare, STDIN)]
         if path.is_dir():
-            return [Location(file, _name(file), in_folder=True) for file in _walk(path.resolve())]
+            if not (files := list(_walk(path.resolve()))):
+                raise InputError(f"The folder {given} holds no files.")
+            return [Location(file, _name(file), in_folder=True) for file in files]
         if path.is_file():
             return [Location(path, _name(path.parent.resolve() / path.name))]
         with path.open("rb") as pipe, spare.open("wb") as copy:

@@ -76,6 +76,10 @@ def _captured_page(position: int, capture: Any) -> Record | Reject:
         content = capture.content_stream().read(limits.RECORD_SIZE + 1)
         if len(content) > limits.RECORD_SIZE:
             raise BadRecord(limits.TOO_LARGE)
+        while capture.raw_stream.read(limits.MIB):
+            pass
+        if capture.raw_stream.limit:
+            raise BadRecord("the capture is cut short")
         values = page_values(decoded(content), url)
     except BadRecord as error:
         return Reject(position, str(error), url or "")
@@ -84,6 +88,8 @@ def _captured_page(position: int, capture: Any) -> Record | Reject:
 
 def page_values(html: str, url: str | None) -> dict[str, Any]:
     """The columns of the article on a page."""
+    if html.count("<") > limits.PAGE_TAGS:
+        raise BadRecord(f"the page is over the limit of {limits.PAGE_TAGS:,} tags")
     tree = trafilatura.load_html(html)
     if tree is None:
         raise BadRecord("it is not an HTML page")

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from dbtse.contracts.reader import InputFile, Record
@@ -14,6 +15,7 @@ from dbtse.readers.files import bounded_lines
 _TAG = re.compile(r"<[^<>]*>")
 _ATTRIBUTE = re.compile(r"""\b(\w+)=["']?([^\s"'>]*)""")
 _REUTERS_DATE = re.compile(r"\d\d?-[A-Z]{3}-\d{4}(?: +\d\d:\d\d:\d\d(?:\.\d+)?)?")
+_ANNOTATION = re.compile(r"<ANNOTATION>[^<]*</ANNOTATION>")
 _DOCNO = re.compile(r"([A-Z_]+)(\d{4})(\d\d)(\d\d)\..*")
 
 
@@ -59,7 +61,7 @@ class Tdt2:
             elif kind and not kind.upper().startswith("NEWS"):
                 yield Reject(line, f"its DOCTYPE is {kind}, not a news story", document)
             else:
-                spoken = re.sub(r"<ANNOTATION>[^<]*</ANNOTATION>", "", document)
+                spoken = _ANNOTATION.sub("", document)
                 values = {"id": docno, "source": parts[1], "published_at": "-".join(parts.groups()[1:])}
                 texts = {"title": _text(document, "HEADLINE"), "body": _text(spoken, "TEXT")}
                 yield Record(line, values | texts, "markup")
@@ -87,12 +89,13 @@ def _documents(file: InputFile, tag: str) -> Iterator[tuple[int, str] | Reject]:
             *closed, held = (held + block).split(closing)
             for piece in closed:
                 starts = [match.start() for match in opening.finditer(piece)]
-                for start, end in zip(starts, [*starts[1:], None], strict=False):
-                    at = line + piece.count("\n", 0, start)
-                    yield (at, piece[start:]) if end is None else Reject(at, unclosed, piece[start:end])
                 if not starts:
                     yield Reject(line, f"{closing} closes nothing", piece)
-                line += piece.count("\n")
+                line += piece.count("\n", 0, starts[0] if starts else None)
+                for start, end in zip(starts, [*starts[1:], None], strict=False):
+                    document = piece[start:end]
+                    yield (line, document) if end is None else Reject(line, unclosed, document)
+                    line += document.count("\n")
             if len(held) > limits.RECORD_SIZE:
                 raise InputError(f"{file.name}, line {line}: {limits.TOO_LARGE}.")
     if match := opening.search(held):
@@ -102,9 +105,16 @@ def _documents(file: InputFile, tag: str) -> Iterator[tuple[int, str] | Reject]:
 
 
 def _element(document: str, tag: str) -> str:
-    start = re.search(rf"<{tag}(?: [^<>]*)?>", document)
-    return document[start.end() :].partition(f"</{tag}>")[0] if start else ""
+    start = _opening(tag).search(document)
+    end = document.find(f"</{tag}>", start.end()) if start else 0
+    return document[start.end() : end if end >= 0 else None] if start else ""
+
+
+@cache
+def _opening(tag: str) -> re.Pattern[str]:
+    return re.compile(rf"<{tag}(?:\s[^<>]*)?>")
 
 
 def _text(document: str, tag: str) -> str:
-    return html.unescape(_TAG.sub("", _element(document, tag))).strip()
+    text = _element(document, tag)
+    return html.unescape(_TAG.sub("", text) if "<" in text else text).strip()

@@ -83,7 +83,8 @@ def as_name(value: Any) -> str | None:
             value = value[0] if value else None
         if isinstance(value, Mapping):
             value = next(filter(None, map(value.get, ("name", "title", "domain", "id"))), None)
-    return as_label(value)
+    name = as_label(value)
+    return name and name.replace("\xa0", " ")
 
 
 def as_json(value: Any, depth: int = 0) -> Any:

@@ -6,11 +6,6 @@ from dbtse.errors import InputError
 from dbtse.pipeline.attach import attach, detach, sync_tables
 
 
-@pytest.fixture(autouse=True)
-def _tables_go_in_public(query):
-    query("SET search_path = public")
-
-
 @pytest.mark.parametrize(
     ("kind", "keys"),
     [

@@ -118,6 +118,14 @@ def test_an_edit_replaces_the_text_and_a_renamed_feed_adds_no_copy(archive, quer
     assert query("SELECT source, body FROM dbtse.articles") == [("Harbor Times", "Corrected")] * 2
 
 
+def test_two_sites_with_one_title_stay_two_outlets(archive, query, site):
+    site.pages["/feed"] = rss("/a", title="News").replace("<link>", "<guid>1</guid><link>")
+    for host in ("one.example", "two.example"):
+        add_feed(archive, site.url("/feed", host))
+    pull_feeds(archive)
+    assert query("SELECT source FROM dbtse.articles ORDER BY 1") == [("News",), ("News (two.example)",)]
+
+
 def test_an_undated_item_is_bounded_by_the_pull(archive, query, site):
     site.pages["/feed"] = rss("/a", day="")
     add_feed(archive, site.url("/feed"))

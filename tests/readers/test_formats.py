@@ -97,6 +97,12 @@ def test_encoding_is_told_from_an_accent_far_into_the_file(tmp_path):
         assert read(tmp_path, "a.csv", text.encode(encoding))[0][-1].title == "Crème brûlée à São Paulo"
 
 
+def test_ascii_is_not_taken_for_utf_7(tmp_path):
+    assert (
+        read(tmp_path, "a.csv", "title\nPHA+SGlzdG9yeSBvZiB0aGU=\n")[0][0].title == "PHA+SGlzdG9yeSBvZiB0aGU="
+    )
+
+
 def test_encoding_can_be_named(tmp_path):
     assert read(tmp_path, "a.csv", "title\né\n".encode("cp850"), encoding="cp850")[0][0].title == "é"
 

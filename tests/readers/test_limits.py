@@ -67,3 +67,9 @@ def test_entities_cannot_blow_a_feed_up(tmp_path):
     feed = f'<!DOCTYPE rss [\n<!ENTITY a "{"w" * 10_000}">\n]>\n<rss><channel><title>{"&a;" * 10_000}'
     with pytest.raises(InputError, match="entities"):
         read(tmp_path, "a.xml", feed + "</title></channel></rss>")
+
+
+def test_endlessly_open_quotes_are_not_read_again_for_ever(tmp_path, monkeypatch):
+    monkeypatch.setattr("dbtse.readers.delimited._LINES_READ_AGAIN", 1000)
+    with pytest.raises(InputError, match="too many quotes"):
+        read(tmp_path, "a.csv", "id,title\n" + 'x","\n' * 500)

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 from datetime import UTC, date, datetime
@@ -115,6 +116,9 @@ def test_warc(tmp_path):
     [a], intake = read(tmp_path, "a.warc.gz", content.getvalue())
     assert (a.url, a.source, a.published_on, a.not_after) == (URL, "harbor.example", None, DAY)
     assert rejected(intake) == [(3, "the page was answered with HTTP 404")]
+    whole = gzip.decompress(content.getvalue())
+    _, intake = read(tmp_path, "cut.warc", whole[: whole.index(b"</article>")])
+    assert rejected(intake) == [(1, "the capture is cut short")]
 
 
 def test_reuters(tmp_path):
