@@ -107,7 +107,7 @@ def stream(db: Database, query: str | sql.Composed) -> Iterator[Stream]:
             cursor.execute(query)
             described = cursor.description or []
             types = [_type_name(db, column.type_code) for column in described]
-            yield Stream([column.name for column in described], types, iter(cursor))
+            yield Stream([column.name for column in described], types, (row for row in cursor))
         except BaseException:
             with suppress(psycopg.Error):  # a rollback may have taken the cursor already
                 cursor.close()

@@ -1,6 +1,7 @@
 """Saved web pages, singly or in a WARC archive. Needs the `pages` extra."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
@@ -14,8 +15,9 @@ from dbtse.readers.files import decoded, whole
 from dbtse.readers.limits import BadRecord
 
 try:
-    import htmldate
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # that SOCKS proxies, which we never use, are unavailable
+        import htmldate
+        import trafilatura
     from warcio.archiveiterator import WARCIterator
     from warcio.exceptions import ArchiveLoadFailed
 except ImportError:
