@@ -13,9 +13,10 @@ from dbtse.pipeline.corpus import load_corpus, toolkit_for
 
 K, QUERIES = 10, 300
 SCAN = """
-    SELECT v.article_id, -(v.vector <#> (SELECT vector FROM dbtse.vectors WHERE article_id = %(id)s))
-    FROM dbtse.vectors AS v WHERE v.article_id <> %(id)s
-    ORDER BY v.vector <#> (SELECT vector FROM dbtse.vectors WHERE article_id = %(id)s) LIMIT %(k)s
+    SELECT article_id, -distance FROM (
+        SELECT article_id, vector <#> (SELECT vector FROM dbtse.vectors WHERE article_id = %(id)s) AS distance
+        FROM dbtse.vectors WHERE article_id <> %(id)s ORDER BY distance LIMIT %(k)s
+    ) AS nearest
 """
 SIMILAR = "SELECT article_id, similarity FROM dbtse.similar_articles(%(id)s, %(k)s)"
 

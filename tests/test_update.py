@@ -31,7 +31,8 @@ def test_the_first_update_makes_runs_and_later_ones_add_to_them(cli, archive, qu
 
 def test_update_follows_an_attached_table(cli, query):
     query(
-        "CREATE TABLE public.items (id text PRIMARY KEY, source text, title text, body text, published_at date)"
+        "CREATE TABLE public.items (id text PRIMARY KEY, source text, title text, body text,"
+        " published_at date)"
     )
     rows = "INSERT INTO public.items SELECT * FROM json_populate_recordset(null::public.items, %s)"
     query(rows, [json.dumps(news(10))])

@@ -98,5 +98,5 @@ def write_postings(
         binary.constant(space.space_id),
         binary.numbers(ids[used] + 1, "integer"),
         binary.arrays(articles[by_term.indices], indptr, "bigint"),
-        binary.arrays(by_term.data, indptr, "real"),
+        binary.arrays(np.sqrt(by_term.data), indptr, "real"),
     )

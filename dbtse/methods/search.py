@@ -42,6 +42,8 @@ class MemorySearch:
             index = heaviest(
                 index, int(self.effort * np.clip(len(candidates), *PRODUCTS_PER_QUERY) / max(terms, 1))
             )
+            # Flatter weights favour candidates that share many terms, who also gain most from the rest.
+            index.data **= 0.65
         length = k + 1 + int(self.effort**2 * 12 * k**0.5)
         blocks = ((queries[span], self.vectors[queries[span]]) for span in spans(len(queries), _BLOCK))
         found = self.workers.map(_search_block, blocks, candidates, searched, index, k, length, exact)

@@ -24,7 +24,7 @@ _BOUNDARY = ["STAART"] * 3
 _WORD, _TAG = 0, 1
 
 # For each of a rule's arguments: whether it is a word or a tag, and the offsets at which it may stand.
-_TEMPLATES = {
+_TEMPLATES: dict[str, list[tuple[int, ...]]] = {
     "CURWD": [(_WORD, 0)],
     "PREVWD": [(_WORD, -1)],
     "NEXTWD": [(_WORD, 1)],

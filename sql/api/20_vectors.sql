@@ -10,6 +10,7 @@ COMMENT ON TABLE dbtse.term_counts IS 'Raw term counts over title and body.';
 COMMENT ON TABLE dbtse.vectors IS 'ltc vectors of unit length, or empty. The cosine of two is -(a <#> b).';
 COMMENT ON COLUMN dbtse.vectors.key_terms IS 'The heaviest terms, under which the article is listed in postings.';
 COMMENT ON TABLE dbtse.postings IS 'For each term, the articles in which it is a key term. A term has a row for each load.';
+COMMENT ON COLUMN dbtse.postings.weights IS 'Square roots of the ltc weights, which rank a shortlist better than the weights do.';
 COMMENT ON COLUMN dbtse.postings.index_id IS 'The space_id, or its negative for the candidates of a search under way.';
 
 CREATE OR REPLACE FUNCTION dbtse.term_entries(vector sparsevec)
@@ -76,9 +77,8 @@ CREATE OR REPLACE FUNCTION dbtse.shortlist(
 ) RETURNS TABLE (article_id bigint, similarity double precision)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT likely.article_id, exactly.similarity
-    FROM (
-        SELECT hit.article_id
+    WITH likely AS MATERIALIZED (
+        SELECT hit.article_id, sum(probe.weight * hit.weight) AS score
         FROM unnest(terms, term_weights) AS probe (term_id, weight), LATERAL (
             SELECT unnest(p.article_ids) AS article_id, unnest(p.weights) AS weight
             FROM dbtse.postings AS p
@@ -86,55 +86,71 @@ BEGIN ATOMIC
             OFFSET 0
         ) AS hit
         GROUP BY hit.article_id
-        ORDER BY sum(probe.weight * hit.weight) DESC
-        FETCH FIRST (least(60 + 16 * k, 200 + 3 * k)) ROWS WITH TIES
-    ) AS likely, LATERAL (
+    )
+    SELECT best.article_id, exactly.similarity
+    FROM (
+        -- Ties stay in, so that the order of loading cannot matter. WITH TIES would sort every row.
+        SELECT likely.article_id FROM likely
+        WHERE score >= (
+            SELECT min(score) FROM (SELECT score FROM likely ORDER BY score DESC LIMIT least(60 + 13 * k, 160 + 3 * k)) AS top
+        )
+    ) AS best, LATERAL (
         SELECT -(v.vector <#> query) AS similarity
         FROM dbtse.vectors AS v
-        WHERE v.article_id = likely.article_id AND v.space_id = space
+        WHERE v.article_id = best.article_id AND v.space_id = space
         OFFSET 0
     ) AS exactly;
 END;
 COMMENT ON FUNCTION dbtse.shortlist IS 'Likely members of the top k by shared key terms, each with its exact cosine.';
 
+CREATE OR REPLACE FUNCTION dbtse.scan(space integer, query sparsevec)
+RETURNS TABLE (article_id bigint, similarity double precision)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT v.article_id, -(v.vector <#> query) FROM dbtse.vectors AS v WHERE v.space_id = space;
+END;
+COMMENT ON FUNCTION dbtse.scan IS 'Every article of a space, with its cosine to a vector.';
+
+-- PL/pgSQL keeps its plans from call to call, and planning this costs as much as running it. It resolves
+-- names only then, so whatever needs pgvector's operators stays in the two functions above.
 CREATE OR REPLACE FUNCTION dbtse.nearest_articles(
     query sparsevec, terms integer[], term_weights real[], k integer, exact boolean DEFAULT false,
     except_article bigint DEFAULT NULL, dated_only boolean DEFAULT false, except_source text DEFAULT NULL
 ) RETURNS TABLE (article_id bigint, external_id text, source text, published_on date, title text, similarity double precision)
-LANGUAGE sql STABLE PARALLEL SAFE
-BEGIN ATOMIC
-    WITH space AS MATERIALIZED (
-        SELECT s.space_id, s.articles > 2000 AND NOT exact AND NOT dated_only AND except_source IS NULL AS prune
-        FROM dbtse.spaces AS s WHERE s.analyzer = 'auto'
-    ), pruned AS MATERIALIZED (
-        SELECT found.article_id, found.similarity
-        FROM space, dbtse.shortlist(space.space_id, space.space_id, query, terms, term_weights, k) AS found
-        WHERE (SELECT prune FROM space) AND found.similarity > 0 AND found.article_id IS DISTINCT FROM except_article
-        ORDER BY found.similarity DESC, found.article_id
-        LIMIT k
-    ), scanned AS (
-        SELECT scored.article_id, scored.similarity
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+#variable_conflict use_column
+DECLARE
+    space record;
+    ids bigint[];
+    similarities double precision[];
+BEGIN
+    SELECT space_id, articles INTO space FROM dbtse.spaces WHERE analyzer = 'auto';
+    IF space.articles > 2000 AND NOT exact AND NOT dated_only AND except_source IS NULL THEN
+        SELECT array_agg(article_id), array_agg(similarity) INTO ids, similarities
         FROM (
-            SELECT v.article_id, -(v.vector <#> query) AS similarity
-            FROM dbtse.vectors AS v
-            WHERE (SELECT count(*) FROM pruned) < k
-                AND v.space_id = (SELECT space_id FROM space)
-                AND v.article_id IS DISTINCT FROM except_article
-                AND (NOT dated_only AND except_source IS NULL OR (
-                    SELECT (NOT dated_only OR a.published_on IS NOT NULL)
-                        AND (except_source IS NULL OR coalesce(a.source, '') <> except_source)
-                    FROM dbtse.articles AS a WHERE a.article_id = v.article_id
-                ))
-            ORDER BY similarity DESC, v.article_id
-            LIMIT k
-        ) AS scored
-        WHERE scored.similarity > 0
-    )
+            SELECT * FROM dbtse.shortlist(space.space_id, space.space_id, query, terms, term_weights, k)
+            WHERE similarity > 0 AND article_id IS DISTINCT FROM except_article
+            ORDER BY similarity DESC, article_id LIMIT k
+        ) AS best;
+    END IF;
+    IF coalesce(cardinality(ids), 0) < k THEN
+        SELECT array_agg(article_id), array_agg(similarity) INTO ids, similarities
+        FROM (
+            SELECT * FROM dbtse.scan(space.space_id, query) AS v
+            WHERE article_id IS DISTINCT FROM except_article AND (NOT dated_only AND except_source IS NULL OR (
+                SELECT (NOT dated_only OR a.published_on IS NOT NULL) AND coalesce(a.source, '') IS DISTINCT FROM except_source
+                FROM dbtse.articles AS a WHERE a.article_id = v.article_id
+            ))
+            ORDER BY similarity DESC, article_id LIMIT k
+        ) AS best;
+    END IF;
+    RETURN QUERY
     SELECT a.article_id, a.external_id, a.source, a.published_on, a.title, least(best.similarity, 1)
-    FROM (SELECT * FROM pruned WHERE (SELECT count(*) FROM pruned) = k UNION ALL SELECT * FROM scanned) AS best,
+    FROM unnest(ids, similarities) AS best (article_id, similarity),
         LATERAL (SELECT * FROM dbtse.articles WHERE articles.article_id = best.article_id OFFSET 0) AS a
+    WHERE best.similarity > 0
     ORDER BY best.similarity DESC, a.article_id;
-END;
+END $$;
 COMMENT ON FUNCTION dbtse.nearest_articles IS
 'The k articles nearest to a vector. Small archives, filters and a shortlist that runs short get an exact scan.';
 
@@ -145,13 +161,11 @@ CREATE OR REPLACE FUNCTION dbtse.similar_articles(
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT found.*
-    FROM dbtse.spaces AS s
-    JOIN dbtse.vectors AS v USING (space_id)
-    JOIN dbtse.articles AS a USING (article_id), dbtse.nearest_articles(
+    FROM dbtse.vectors AS v, dbtse.nearest_articles(
         v.vector, v.key_terms, v.key_weights, k, exact, v.article_id, dated_only,
-        CASE WHEN other_outlets THEN coalesce(a.source, '') END
+        CASE WHEN other_outlets THEN (SELECT coalesce(a.source, '') FROM dbtse.articles AS a WHERE a.article_id = v.article_id) END
     ) AS found
-    WHERE s.analyzer = 'auto' AND v.article_id = similar_articles.article_id
-    ORDER BY found.similarity DESC, found.article_id;
+    WHERE v.article_id = similar_articles.article_id
+        AND v.space_id = (SELECT s.space_id FROM dbtse.spaces AS s WHERE s.analyzer = 'auto');
 END;
 COMMENT ON FUNCTION dbtse.similar_articles IS 'The k articles most like one, best first, by the cosine of ltc vectors.';

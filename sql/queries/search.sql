@@ -34,7 +34,7 @@ FROM unnest(%(queries)s::bigint[]) AS wanted (article_id), LATERAL (
 -- name: list_candidates
 -- Postings of the candidates alone, so that a shortlist is not spent on other articles.
 INSERT INTO dbtse.postings (index_id, term_id, article_ids, weights)
-SELECT %(index_id)s, entry.term_id, array_agg(wanted.article_id), array_agg(entry.weight)
+SELECT %(index_id)s, entry.term_id, array_agg(wanted.article_id), array_agg(sqrt(entry.weight)::real)
 FROM unnest(%(candidates)s::bigint[]) AS wanted (article_id), LATERAL (
     SELECT unnest(key_terms) AS term_id, unnest(key_weights) AS weight
     FROM dbtse.vectors WHERE article_id = wanted.article_id AND space_id = %(space_id)s OFFSET 0
