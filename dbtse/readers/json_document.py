@@ -11,6 +11,7 @@ from dbtse.errors import InputError
 from dbtse.model.article import Reject
 from dbtse.readers import limits
 from dbtse.readers.columns import known_columns
+from dbtse.readers.files import in_blocks
 
 _ENVELOPES = {"articles", "data", "docs", "entries", "items", "news", "posts", "records", "response"}
 _ENVELOPES |= {"results", "rows", "stories"}
@@ -23,7 +24,7 @@ class Json:
     """One article, an array of articles, or an object that holds such arrays."""
 
     def read(self, file: InputFile) -> Iterator[Record | Reject]:
-        with file.text() as stream:
+        with in_blocks(file.text()) as stream:
             cursor = _Cursor(stream, file.name)
             while opening := cursor.peek():
                 if opening == "[":
@@ -61,6 +62,8 @@ class _Cursor:
     def peek(self) -> str:
         """The next character that is not a space, or "" at the end."""
         while True:
+            if (found := self._text[self._at : self._at + 1]) and not found.isspace():
+                return found
             self._move(_SPACE.match(self._text, self._at).end())  # type: ignore[union-attr]
             if self._at < len(self._text) or not self._refill():
                 return self._text[self._at : self._at + 1]

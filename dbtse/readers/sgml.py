@@ -10,7 +10,7 @@ from dbtse.contracts.reader import InputFile, Record
 from dbtse.errors import InputError
 from dbtse.model.article import Reject
 from dbtse.readers import limits
-from dbtse.readers.files import bounded_lines
+from dbtse.readers.files import bounded_lines, in_blocks
 
 _TAG = re.compile(r"<[^<>]*>")
 _ATTRIBUTE = re.compile(r"""\b(\w+)=["']?([^\s"'>]*)""")
@@ -61,7 +61,7 @@ class Tdt2:
             elif kind and not kind.upper().startswith("NEWS"):
                 yield Reject(line, f"its DOCTYPE is {kind}, not a news story", document)
             else:
-                spoken = _ANNOTATION.sub("", document)
+                spoken = _ANNOTATION.sub("", document) if "<ANNOTATION>" in document else document
                 values = {"id": docno, "source": parts[1], "published_at": "-".join(parts.groups()[1:])}
                 texts = {"title": _text(document, "HEADLINE"), "body": _text(spoken, "TEXT")}
                 yield Record(line, values | texts, "markup")
@@ -84,7 +84,7 @@ def _documents(file: InputFile, tag: str) -> Iterator[tuple[int, str] | Reject]:
     opening, closing = re.compile(rf"<{tag}[\s>]"), f"</{tag}>"
     unclosed = f"its <{tag}> is never closed"
     held, line = "", 1
-    with file.text() as stream:
+    with in_blocks(file.text()) as stream:
         while block := stream.read(limits.MIB):
             *closed, held = (held + block).split(closing)
             for piece in closed:
@@ -105,7 +105,8 @@ def _documents(file: InputFile, tag: str) -> Iterator[tuple[int, str] | Reject]:
 
 
 def _element(document: str, tag: str) -> str:
-    start = _opening(tag).search(document)
+    at = document.find(f"<{tag}")
+    start = _opening(tag).search(document, at) if at >= 0 else None
     end = document.find(f"</{tag}>", start.end()) if start else 0
     return document[start.end() : end if end >= 0 else None] if start else ""
 

@@ -1,6 +1,7 @@
 """dbtse as an ordinary role in another application's database, on the newest and the oldest Postgres."""
 
 import re
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -43,14 +44,14 @@ CATALOGUE = """
 @pytest.fixture(scope="module", params=["newest", "oldest"])
 def cluster(request):
     home = Home(reachable_folder() / "home")
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         if request.param == "oldest":
             patch.setenv("DBTSE_PG_BIN", str(binaries.installed(OLDEST, Silent())))
+        stack.callback(remove_home, home)
         with psycopg.connect(server.start(home, "postgres", Silent()), autocommit=True) as admin:
             assert (admin.info.server_version // 10000 == OLDEST) == (request.param == "oldest")
             admin.execute("CREATE ROLE app; CREATE ROLE analyst")
             yield home, admin
-        remove_home(home)
 
 
 @pytest.fixture
