@@ -2,8 +2,8 @@
 
     python benchmarks/readers.py [--articles 50000] [--formats csv json ...] [--load]
 
-Prints the best CPU time of turning a file into articles. With --load it also prints the wall time of
-`dbtse ingest` into a new private database.
+Prints the best CPU time of turning a file into articles. With --load it also prints the CPU time of
+a whole `dbtse ingest` into a new private database, not counting Postgres.
 """
 
 import argparse
@@ -139,9 +139,9 @@ def loading_seconds(path: Path) -> float:
         env = {**os.environ, "DBTSE_HOME": f"{folder}/home", "DBTSE_DATABASE_URL": ""}
 
         def dbtse(*words: str) -> float:
-            start = time.perf_counter()
+            start = sum(os.times()[2:4])
             subprocess.run([sys.executable, "-m", "dbtse", *words], env=env, check=True, capture_output=True)
-            return time.perf_counter() - start
+            return sum(os.times()[2:4]) - start
 
         try:
             dbtse("db", "start")
