@@ -13,20 +13,26 @@ from dbtse.methods.sparse import heaviest, row_products, spans, top_products
 from dbtse.methods.surprise import by_surprise
 from dbtse.methods.windows import each_day
 from dbtse.model.corpus import NO_DAY, NO_ROW, Days, Rows, Text
+from dbtse.model.stories import Pairs
 
 Floats = NDArray[np.float32]
 
+WORDS, OPENING, TITLE = 0.62, 0.25, 0.13
 OPENING_CHARACTERS = 600
-PARTNERS = 64
 QUERY_TERMS = 40
+"""An article's partners are proposed by so many of its heaviest terms, and then compared in full."""
+PARTNERS = 64
 LEAST_COSINE = 0.02
 COMMON_TERM = 1500
 """A term proposes no more articles than this, which keeps a crowded day linear."""
-CROWD = 10
+NEIGHBORS = 10
 LOOK_ALIKES = 5
 FAR_DAYS = 7
 FEWEST_FAR, TYPICAL_ROUTINE = 300, 0.1
+"""With fewer far articles to judge by, `routine` is taken to be at least typical."""
 DECOYS = 10
+"""The most far articles that are tried as decoys, for each article within reach."""
+COPY = 0.9
 
 
 class Articles(NamedTuple):
@@ -51,27 +57,33 @@ class Block(NamedTuple):
     """(asked, k) rows to compare with, in place of a search of the days within reach."""
 
 
-class Likeness(NamedTuple):
-    """Three cosines for each pair of rows. `title` repeats `opening` where an article has no title."""
+class Traits(NamedTuple):
+    """What each article is like beside others in general."""
 
-    left: Rows
-    right: Rows
-    words: Floats
-    opening: Floats
-    title: Floats
+    crowd: Floats
+    """Its mean cosine with its closest neighbours in time: high within a running subject."""
+    routine: Floats
+    """The same with its look-alikes on far days: high for news of a kind that recurs."""
+    form: Floats
+    """Its likeness to the closest of those: high for a form that is filled in anew each day."""
+    exposure: Floats
+    """How many articles were within its reach, for each that was tried as its decoy."""
 
 
 class Comparison(NamedTuple):
-    pairs: Likeness
-    decoys: Likeness
-    """Each article with its likest in the sample that is too far away to report the same event."""
     rows: Rows
-    crowd: Floats
-    """Each row's mean cosine with its closest neighbours in time."""
-    routine: Floats
-    """The same with its look-alikes on far days: high for a form that is filled in daily."""
-    exposure: Floats
-    """How many articles were within each row's reach, for each far one that it met."""
+    traits: Traits
+    pairs: Pairs
+    """With their likeness."""
+    copied: NDArray[np.bool_]
+    """Which pairs have the same text, allowing for a new title or byline, or for a cut ending."""
+    decoys: Pairs
+    """Each article with its likest among some that are too far away to report the same event."""
+
+
+def likeness(words: Floats, opening: Floats, title: Floats) -> Floats:
+    """From the cosines of the three views. Square roots spread out the low ones, where the doubt lies."""
+    return np.asarray(WORDS * np.sqrt(words) + OPENING * np.sqrt(opening) + TITLE * np.sqrt(title))
 
 
 def compare(block: Block, sample: Articles, days: int) -> Comparison:
@@ -91,14 +103,19 @@ def compare(block: Block, sample: Articles, days: int) -> Comparison:
     else:
         partners = places(block.proposed)
         rough, reach = row_products(queries, seen.words, partners), np.full(len(asked), len(own))
-    crowd = _mean_of_best(rough, CROWD, reach - 1)
+    crowd = _mean_of_best(rough, NEIGHBORS, reach - 1)
     partners[rough < np.maximum(LEAST_COSINE, crowd[:, None] / 2)] = NO_ROW
+    pairs, copied = _pairs(seen, asked, partners)
 
-    decoy, routine, met = _look_alikes(queries, seen.day[asked], reach, seen, places(sample.rows), days)
+    parts = _look_alikes(queries, seen.day[asked], reach, seen, places(sample.rows), days)
+    routine, likest, decoy, tried = map(np.concatenate, zip(*parts, strict=True))
+    form = np.zeros(len(asked), np.float32)
+    form[likest != NO_ROW] = _pairs(seen, asked, likest[:, None])[0].similarity
+    # Any of an undated article's neighbours may be a far look-alike.
     routine = np.where(seen.day[asked] == NO_DAY, np.maximum(routine, crowd), routine)
-    exposure = ((reach - 1) / np.maximum(met, 1) * (met > 0)).astype(np.float32)
-    pairs, decoys = _pairs(seen, asked, partners), _pairs(seen, asked, decoy[:, None])
-    return Comparison(pairs, decoys, block.asked, crowd, routine, exposure)
+    exposure = ((reach - 1) / np.maximum(tried, 1) * (tried > 0)).astype(np.float32)
+    traits = Traits(crowd, routine, form, exposure)
+    return Comparison(block.asked, traits, pairs, copied, _pairs(seen, asked, decoy[:, None])[0])
 
 
 def views(block: Block) -> Articles:
@@ -142,22 +159,21 @@ def _within_reach(
 
 def _look_alikes(
     queries: csr_array, query_day: Days, reach: Rows, seen: Articles, sample: Rows, days: int
-) -> tuple[Rows, Floats, Rows]:
-    """Each query's likest far article of the sample, its mean cosine with a few, and how many are far."""
-    index, found = seen.words[sample].T.tocsr(), []
+) -> Iterator[tuple[Floats, Rows, Rows, Rows]]:
+    """For a few queries at a time: `routine`, the likest far row, the decoy, and how many were tried."""
+    index, their_day = seen.words[sample].T.tocsr(), seen.day[sample]
+
+    def likest(cosines: Floats) -> Rows:
+        return np.where(cosines.any(axis=1), sample[cosines.argmax(axis=1)], NO_ROW)
+
     for span in spans(len(query_day), 512):
         day = query_day[span, None]
-        far = (abs(day - seen.day[sample]) > days + FAR_DAYS) & (day != NO_DAY) & (seen.day[sample] != NO_DAY)
-        cosines = (queries[span] @ index).toarray()
-        cosines *= far
+        far = (abs(day - their_day) > days + FAR_DAYS) & (day != NO_DAY) & (their_day != NO_DAY)
+        cosines = (queries[span] @ index).toarray() * far
         least = TYPICAL_ROUTINE * (far.sum(axis=1) < FEWEST_FAR)
-        routine = np.maximum(_mean_of_best(cosines, LOOK_ALIKES, LOOK_ALIKES), least)
-        far &= np.arange(len(sample)) < DECOYS * reach[span, None]
-        cosines *= far
-        likest = np.where(cosines.any(axis=1), sample[cosines.argmax(axis=1)], NO_ROW)
-        found.append((likest, routine, far.sum(axis=1)))
-    likest, routine, met = map(np.concatenate, zip(*found, strict=True))
-    return likest, routine, met
+        routine = np.maximum(_mean_of_best(cosines, LOOK_ALIKES, LOOK_ALIKES), least, dtype=np.float32)
+        tried = far & (np.arange(len(sample)) < DECOYS * reach[span, None])
+        yield routine, likest(cosines), likest(cosines * tried), tried.sum(axis=1)
 
 
 def _mean_of_best(values: Floats, most: int, among: Rows | int) -> Floats:
@@ -165,10 +181,11 @@ def _mean_of_best(values: Floats, most: int, among: Rows | int) -> Floats:
     return (best.sum(axis=1) / np.clip(among, 1, most)).astype(np.float32)
 
 
-def _pairs(seen: Articles, asked: Rows, partners: Rows) -> Likeness:
+def _pairs(seen: Articles, asked: Rows, partners: Rows) -> tuple[Pairs, NDArray[np.bool_]]:
     real = partners != NO_ROW
     words, opening, title = (row_products(of[asked], of, partners)[real] for of in seen[3:])
     left, right = asked[np.nonzero(real)[0]], partners[real]
     titled = np.diff(seen.title.indptr) > 0
     title = np.where(titled[left] & titled[right], title, opening)
-    return Likeness(seen.rows[left], seen.rows[right], words, opening, title)
+    pairs = Pairs(seen.rows[left], seen.rows[right], likeness(words, opening, title))
+    return pairs, (words > COPY) | (opening > COPY)

@@ -91,3 +91,9 @@ def with_room(pairs: Pairs, beside: Pairs, outlet: NDArray[np.integer]) -> Pairs
 
 def within_groups(pairs: Pairs, group: Rows) -> Pairs:
     return pairs.where(group[pairs.left] == group[pairs.right])
+
+
+def each_pair_once(pairs: Pairs) -> Rows:
+    """Where each pair first occurs, either way round."""
+    key = np.minimum(pairs.left, pairs.right).astype(np.int64) << 32 | np.maximum(pairs.left, pairs.right)
+    return np.unique(key, return_index=True)[1]

@@ -1,48 +1,44 @@
 """How strongly a pair's likeness speaks for one event, and where to cut."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dbtse.methods.comparison import Floats, Likeness
+from dbtse.methods.comparison import Floats, Traits
+from dbtse.methods.pairing import days_apart
+from dbtse.model.corpus import NO_DAY, Corpus
 from dbtse.model.stories import Pairs
 
-WORDS, OPENING, TITLE = 0.62, 0.25, 0.13
 CROWD = 0.1
 ROUTINE = 0.1
-LENGTH = 0.04
+LENGTH, MOST_UNEQUAL = 0.04, 1.5
 GAP = 0.03
 SAME_OUTLET = 0.1
-# A `routine` over FORM marks a filled-in form, whose other editions are alike but not the same story.
-FORM, EDITION = 0.2, 1.0
+FORM, EDITION = 0.4, 1.5
+"""Over FORM, an article is a form. Its other editions are alike, and yet not the same story."""
 UNDATED = 0.02
-SOFTNESS = 0.02
 
 LOWEST_CUT, BLIND_CUT, HIGHEST_CUT = 0.24, 0.3, 0.35
 BY_CHANCE = 0.2
 FEWEST_DECOYS = 100
-COPY = 0.9
+SOFTNESS = 0.02
 
 
-def strength(
-    pairs: Likeness,
-    crowd: Floats,
-    routine: Floats,
-    length: Floats,
-    gap: Floats,
-    same_outlet: NDArray[np.bool_],
-) -> Floats:
-    """The likeness, less what each article has with many others anyway.
-
-    `crowd`, `routine` and `length` are per article; `gap`, in days, and `same_outlet` per pair.
-    """
-    left, right = pairs.left, pairs.right
-    likeness = WORDS * np.sqrt(pairs.words) + OPENING * np.sqrt(pairs.opening) + TITLE * np.sqrt(pairs.title)
-    anyway = CROWD * np.sqrt(crowd) + ROUTINE * np.sqrt(routine)
+def strength(pairs: Pairs, traits: Traits, corpus: Corpus, days: int, doubt: float) -> Pairs:
+    """The pairs' likeness, less what each article has with many others anyway and what sets the two apart."""
+    (left, right, likeness), day, starts = pairs, corpus.day, corpus.counts.indptr
+    anyway = sum(
+        CROWD * np.sqrt(traits.crowd[end]) + ROUTINE * np.sqrt(traits.routine[end]) for end in (left, right)
+    )
     # A brief cannot reach a high cosine with a long report.
-    unequal = np.minimum(abs(np.log(length[left] / length[right])), 1.5)
-    form = np.maximum(np.minimum(routine[left], routine[right]) - FORM, 0)
+    unequal = abs(np.log((starts[left + 1] - starts[left] + 1) / (starts[right + 1] - starts[right] + 1)))
+    gap, same_outlet = (
+        np.minimum(days_apart(day, left, right), days),
+        corpus.outlet[left] == corpus.outlet[right],
+    )
+    form = np.maximum(np.minimum(traits.form[left], traits.form[right]) - FORM, 0)
     apart = GAP * np.log1p(gap) + SAME_OUTLET * same_outlet + EDITION * form * ((gap > 0) | same_outlet)
-    return (likeness - anyway[left] - anyway[right] + LENGTH * unequal - apart).astype(np.float32)
+    apart += doubt * ((day[left] == NO_DAY) | (day[right] == NO_DAY))
+    strengths = likeness - anyway + LENGTH * np.minimum(unequal, MOST_UNEQUAL) - apart
+    return Pairs(left, right, strengths.astype(np.float32))
 
 
 def undated_doubt(articles: int) -> float:
@@ -72,8 +68,3 @@ def decoy_cut(real: Pairs, decoys: Pairs, exposure: Floats) -> float:
 def belief(strengths: Floats, cut: float) -> Floats:
     """From 0 to 1, and a half at the cut."""
     return (1 + np.tanh((strengths - cut) / (2 * SOFTNESS))) / 2
-
-
-def is_copy(pairs: Likeness) -> NDArray[np.bool_]:
-    """The same text, allowing for a new title or byline, or for a cut ending."""
-    return (pairs.words > COPY) | (pairs.opening > COPY)

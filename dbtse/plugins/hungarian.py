@@ -11,16 +11,17 @@ from dbtse.contracts.matcher import check_days
 from dbtse.contracts.toolkit import Toolkit
 from dbtse.errors import InputError
 from dbtse.methods.assignment import above, assign, cosines, merge_targets, tf_idf
+from dbtse.methods.comparison import COPY
 from dbtse.methods.pairing import (
     both_ways,
     components,
+    each_pair_once,
     representatives,
     with_cosines,
     with_room,
     within_groups,
 )
 from dbtse.methods.sparse import unit_rows
-from dbtse.methods.strength import COPY
 from dbtse.methods.windows import day_blocks, in_order_of_day
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Days, Rows
 from dbtse.model.stories import Matching, Pairs, all_pairs
@@ -107,7 +108,8 @@ def _merge_block(block: tuple[Rows, Rows], vectors: csr_array, day: Days, days: 
 def _undated_edges(corpus: Corpus, vectors: csr_array, rows: Rows, toolkit: Toolkit) -> Pairs:
     """Each undated row with its nearest of any day, both ways round."""
     undated = rows[corpus.day[rows] == NO_DAY]
-    nearest = toolkit.search(undated, rows, UNDATED_PARTNERS).rows
-    real = nearest != NO_ROW
-    ends = np.sort(np.stack([undated[np.nonzero(real)[0]], nearest[real]]), axis=0)
-    return both_ways(with_cosines(vectors, *np.unique(ends, axis=1)))
+    nearest = toolkit.search(undated, rows, UNDATED_PARTNERS)
+    real = nearest.rows != NO_ROW
+    edges = Pairs(undated[np.nonzero(real)[0]], nearest.rows[real], nearest.similarity[real])
+    edges = edges.where(each_pair_once(edges))
+    return both_ways(with_cosines(vectors, edges.left, edges.right))

@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 
 from dbtse.contracts.matcher import SAMPLE, check_days
 from dbtse.contracts.toolkit import Toolkit
-from dbtse.methods.comparison import OPENING_CHARACTERS, PARTNERS, Block, Floats, Likeness, compare, views
+from dbtse.methods.comparison import OPENING_CHARACTERS, PARTNERS, Block, Floats, Traits, compare, views
 from dbtse.methods.linkage import average_linkage
 from dbtse.methods.pairing import (
     across_outlets,
-    days_apart,
+    each_pair_once,
     representatives,
     star_pairs,
     within_groups,
 )
 from dbtse.methods.sparse import spans
-from dbtse.methods.strength import belief, decoy_cut, is_copy, strength, undated_doubt
+from dbtse.methods.strength import belief, decoy_cut, strength, undated_doubt
 from dbtse.methods.windows import day_blocks, in_order_of_day
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
 from dbtse.model.stories import Matching, Pairs, all_pairs
@@ -65,35 +65,23 @@ class Linkage:
         """Each likely pair once with its strength, which are copies, the decoys, and their weights."""
         sampled = np.arange(min(SAMPLE, len(corpus)))
         sample = views(_block(corpus, sampled, sampled))
-        crowd, routine, exposure = np.zeros((3, len(corpus)), np.float32)
-        found, decoys = [], []
+        table = np.zeros((len(Traits._fields), len(corpus)), np.float32)
+        found, copied, decoys = [], [], []
         with toolkit.progress.stage("Comparing articles", len(rows)) as advance:
             for part in toolkit.workers.map(compare, self._blocks(corpus, rows, toolkit), sample, self.days):
-                crowd[part.rows], routine[part.rows], exposure[part.rows] = (
-                    part.crowd,
-                    part.routine,
-                    part.exposure,
-                )
+                table[:, part.rows] = part.traits
                 found.append(part.pairs)
-                decoys.append(part.decoys)
+                copied.append(part.copied)
+                decoys.append(across_outlets(part.decoys, corpus.outlet))
                 advance(len(part.rows))
-        length = np.diff(corpus.counts.indptr).astype(np.float32) + 1
-
-        def scored(pairs: Likeness) -> Pairs:
-            left, right = pairs.left, pairs.right
-            gap = np.minimum(days_apart(corpus.day, left, right), self.days)
-            strengths = strength(
-                pairs, crowd, routine, length, gap, corpus.outlet[left] == corpus.outlet[right]
-            )
-            strengths[(corpus.day[left] == NO_DAY) | (corpus.day[right] == NO_DAY)] -= doubt
-            return Pairs(left, right, strengths)
-
-        links, copied = all_pairs(map(scored, found)), np.concatenate([is_copy(pairs) for pairs in found])
+        traits = Traits(*table)
+        links, chance = (
+            all_pairs(strength(pairs, traits, corpus, self.days, doubt) for pairs in parts)
+            for parts in (found, decoys)
+        )
         found.clear()
-        lower, higher = np.minimum(links.left, links.right), np.maximum(links.left, links.right)
-        once = np.unique(lower.astype(np.int64) * len(corpus) + higher, return_index=True)[1]
-        chance = across_outlets(all_pairs(map(scored, decoys)), corpus.outlet)
-        return links.where(once), copied[once], chance, exposure
+        once = each_pair_once(links)
+        return links.where(once), np.concatenate(copied)[once], chance, traits.exposure
 
     def _blocks(self, corpus: Corpus, rows: Rows, toolkit: Toolkit) -> Iterator[Block]:
         for asked, within_reach in day_blocks(rows, corpus.day, self.days, BLOCK):

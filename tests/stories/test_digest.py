@@ -1,0 +1,89 @@
+import json
+import re
+from datetime import date
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from newsroom import Newsroom, on
+
+from dbtse.pipeline.digest import digest
+from dbtse.pipeline.ingest import ingest_records
+from dbtse.pipeline.match import match
+from dbtse.pipeline.update_stories import update_stories
+
+ATOM = "{http://www.w3.org/2005/Atom}"
+
+
+@pytest.fixture
+def room(archive):
+    room = Newsroom()
+    articles = room.fill(range(3))
+    ingest_records(archive, [a | {"url": f"https://{a['source']}.example/{a['id']}"} for a in articles])
+    match(archive)
+    return room
+
+
+def shown(cli, *words):
+    stories = json.loads(cli("digest", "--format", "json", *words).out)["stories"]
+    return [[story["external_id"], *(other["external_id"] for other in story["others"])] for story in stories]
+
+
+def test_each_story_of_the_latest_day_comes_once_widest_first(room, cli):
+    stories = shown(cli)
+    assert [len(story) for story in stories] == [3, 3, 1, 1, 1, 1, 1, 1]
+    assert {name for story in stories for name in story} == {a["id"] for a in room.articles[24:]}
+    for format in ("text", "markdown", "atom"):
+        printed = cli("digest", "--format", format).out
+        assert all(f"https://{a['source']}.example/{a['id']}" in printed for a in room.articles[24:])
+
+
+def test_date_sources_and_prefer(room, cli):
+    for outlet in "bc":
+        stories = shown(cli, "--date", on(0), "--sources", "b,c", "--prefer", outlet)
+        assert sorted(story[0] for story in stories[:2]) == [f"s0.0{outlet}", f"s0.1{outlet}"]
+        assert [len(story) for story in stories] == [2, 2, 1, 1, 1, 1]
+    assert f"Try {on(2)}" in cli("digest", "--date", on(9)).err
+    assert "outlet 'z'" in cli("digest", "--prefer", "z", status=1).err
+
+
+def test_pages_add_up(room, archive):
+    pages = [digest(archive, limit=3, offset=offset) for offset in (0, 3, 6)]
+    assert [story for page in pages for story in page.stories] == digest(archive).stories
+    assert (pages[0].total, pages[0].earlier, pages[0].later) == (8, date.fromisoformat(on(1)), None)
+
+
+def test_new_remembers_a_story_as_it_grows_and_across_runs(room, archive, cli):
+    assert len(shown(cli, "--new", "--limit", 5)) == 5
+    assert len(shown(cli, "--new")) == 3
+    assert shown(cli, "--new") == []
+    ingest_records(archive, [room.report("s2.0", "d", 3), room.report("fresh", "d", 3, id="fresh")])
+    update_stories(archive)
+    match(archive)
+    assert shown(cli, "--new") == [["fresh"]]
+    assert len(shown(cli)) == 2
+
+
+def test_an_unmatched_article_is_shown_alone_with_a_note(room, archive, cli):
+    ingest_records(archive, [room.report("late", "d", 2, id="late"), room.report("typo", "d", 900_000)])
+    assert ["late"] in shown(cli)
+    assert "Not matched yet" in cli("digest").err
+
+
+@pytest.mark.parametrize("link", ["javascript:alert(1)", 'https://a.example/x) <b> "y'])
+def test_markup_and_scripts_stay_inert(room, cli, query, link):
+    title = "<script>x</script> [a](javascript:b) ![i](http://i.example) *c* &amp; \x1b[31m\n# d"
+    query(
+        "UPDATE dbtse.articles SET title = %s, body = %s, source = source || %s, url = %s",
+        [title] * 3 + [link],
+    )
+    assert "\x1b" not in cli("digest").out
+
+    page = MarkdownIt().render(cli("digest", "--format", "markdown").out)
+    assert "&lt;script&gt;x&lt;/script&gt; [a](javascript:b) ![i](http://i.example) *c* &amp;amp;" in page
+    feed = ElementTree.fromstring(cli("digest", "--format", "atom").out)
+    assert feed.find(f"{ATOM}entry/{ATOM}title").text.startswith("<script>x</script>")
+    page += "".join(content.text for content in feed.iter(f"{ATOM}content"))
+    assert set(re.findall(r"<(\w+)", page)) <= {"h1", "h2", "p", "a"}
+    links = {*re.findall(r'href="([^"]*)"', page), *(each.get("href") for each in feed.iter(f"{ATOM}link"))}
+    assert links == ({"https://a.example/x%29%20%3Cb%3E%20%22y"} if link.startswith("https") else set())
