@@ -119,7 +119,6 @@ class Cluster:
             "jit": "off",
             # The role is named like our schema, so the default path would put the user's tables there.
             "search_path": "public, dbtse",
-            "default_toast_compression": "lz4",
             # Keep articles' text out of the log, and the log short.
             "log_min_error_statement": "panic",
             "log_error_verbosity": "terse",

@@ -1,6 +1,7 @@
 -- name: configure
 -- Our statements name `dbtse` in full and find pgvector wherever it was installed. A run holds its
--- transaction while it computes, so a server-wide idle limit must not end it.
+-- transaction while it computes, so a server-wide idle limit must not end it. Long articles load
+-- several times faster with lz4, where the server has it.
 SELECT
     pg_catalog.set_config('search_path', pg_catalog.concat_ws(', ', 'pg_catalog', (
         SELECT pg_catalog.quote_ident(n.nspname)
@@ -10,7 +11,11 @@ SELECT
     pg_catalog.set_config('jit', 'off', false),
     pg_catalog.set_config('work_mem', '64MB', false),
     pg_catalog.set_config('default_transaction_isolation', 'read committed', false),
-    pg_catalog.set_config('idle_in_transaction_session_timeout', '0', false);
+    pg_catalog.set_config('idle_in_transaction_session_timeout', '0', false),
+    (
+        SELECT pg_catalog.set_config(name, 'lz4', false) FROM pg_catalog.pg_settings
+        WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals)
+    );
 
 -- name: users_search_path
 SELECT set_config('search_path', concat_ws(', ', nullif(reset_val, ''), 'dbtse'), false)
