@@ -45,7 +45,7 @@ class Articles(NamedTuple):
 
 
 class Block(NamedTuple):
-    """`rows` are in order of day. Those `asked` about lie among all that are within reach of them."""
+    """The rows `asked` about, in order of day, among all the `rows` that are within their reach."""
 
     rows: Rows
     day: Days

@@ -18,11 +18,18 @@ MIXER = np.uint32(0x9E3779B1)
 
 
 @cache
-def _folding() -> NDArray[np.uint16]:
-    """For each character of the basic plane: its plain lower-case form, or a space if no part of a word."""
-    plain = (unicodedata.normalize("NFKC", chr(code)).lower()[0] for code in range(1 << 16))
-    codes = [ord(char) & 0xFFFF if unicodedata.category(char)[0] in "LMN" else SPACE for char in plain]
-    return np.array(codes, np.uint16)
+def _folded(code: int) -> int:
+    """The character's plain lower-case form, or a space if it is no part of a word."""
+    plain = unicodedata.normalize("NFKC", chr(code)).lower()[0]
+    return ord(plain) & 0xFFFF if unicodedata.category(plain)[0] in "LMN" else SPACE
+
+
+def _fold(codes: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    table = np.zeros(1 << 16, np.uint16)
+    table[codes] = 1
+    present = np.flatnonzero(table)
+    table[present] = list(map(_folded, present.tolist()))
+    return table[codes]
 
 
 def shingles(texts: Sequence[str]) -> csr_array:
@@ -31,7 +38,7 @@ def shingles(texts: Sequence[str]) -> csr_array:
     An n-gram starts at the start of a word, or at any wide character.
     """
     encoded = [f" {text}".encode("utf-16-le") for text in texts]
-    codes = _folding()[np.frombuffer(b"".join(encoded), "<u2")]
+    codes = _fold(np.frombuffer(b"".join(encoded), "<u2"))
     row = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) // 2 for text in encoded])
     kept = np.ones(len(codes), bool)
     kept[1:] = (codes[1:] != SPACE) | (codes[:-1] != SPACE)

@@ -1,10 +1,13 @@
-"""Cut an archive into blocks of days that can be worked on apart."""
+"""Cut an archive into blocks that can be worked on apart."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from dbtse.model.corpus import NO_DAY, Days, Rows
+from dbtse.methods.sparse import spans
+from dbtse.model.corpus import NO_DAY, NO_ROW, Days, Rows
 
 
 def in_order_of_day(rows: Rows, day: Days) -> Rows:
@@ -21,6 +24,15 @@ def day_blocks(rows: Rows, day: Days, days: int, size: int) -> Iterator[tuple[Ro
         low, stop, high = np.searchsorted(when, [when[start] - days, last + 1, last + days + 1])
         yield rows[start:stop], rows[low:high]
         start = stop
+
+
+def neighborly_blocks(rows: Rows, partners: Rows, articles: int, size: int) -> Iterator[Rows]:
+    """Positions in `rows`, in blocks whose rows have many of their (rows, k) partners in common."""
+    real = partners != NO_ROW
+    edges = rows[np.nonzero(real)[0]], partners[real]
+    graph = csr_array((np.ones(real.sum(), np.int8), edges), shape=(articles, articles))
+    order = np.argsort(np.argsort(reverse_cuthill_mckee(graph))[rows])
+    return (order[span] for span in spans(len(rows), size))
 
 
 def each_day(asked: Days, among: Days, days: int) -> Iterator[tuple[slice, slice]]:

@@ -17,9 +17,8 @@ from dbtse.methods.pairing import (
     star_pairs,
     within_groups,
 )
-from dbtse.methods.sparse import spans
 from dbtse.methods.strength import belief, decoy_cut, strength, undated_doubt
-from dbtse.methods.windows import day_blocks, in_order_of_day
+from dbtse.methods.windows import day_blocks, neighborly_blocks
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
 from dbtse.model.stories import Matching, Pairs, all_pairs
 
@@ -88,10 +87,11 @@ class Linkage:
             yield _block(corpus, within_reach, asked)
         undated = rows[corpus.day[rows] == NO_DAY]
         nearest = toolkit.search(undated, rows, UNDATED_PARTNERS)
-        proposed = np.where(nearest.similarity > UNDATED_COSINE, nearest.rows, NO_ROW)
-        for span in spans(len(undated), BLOCK // 2):
-            among = np.setdiff1d(np.union1d(undated[span], proposed[span]), [NO_ROW])
-            yield _block(corpus, in_order_of_day(among, corpus.day), undated[span], proposed[span])
+        least = np.maximum(UNDATED_COSINE, nearest.similarity[:, :1] / 2)
+        proposed = np.where(nearest.similarity > least, nearest.rows, NO_ROW)
+        for part in neighborly_blocks(undated, proposed, len(corpus), BLOCK // 2):
+            among = np.setdiff1d(np.union1d(undated[part], proposed[part]), [NO_ROW])
+            yield _block(corpus, among, undated[part], proposed[part])
 
 
 def _block(corpus: Corpus, rows: Rows, asked: Rows, proposed: Rows | None = None) -> Block:
