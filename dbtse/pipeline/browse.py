@@ -66,4 +66,6 @@ def story_of(archive: Archive, article_id: int) -> Story | None:
 def nearest(archive: Archive, article_id: int, k: int) -> list[int]:
     """Unlike `similar`, this finds none for an article whose changed text has not been counted yet."""
     filters = {"exact": False, "dated_only": False, "other_outlets": False}
-    return [row.article_id for row in archive.db.rows("search.similar", article_id=article_id, k=k, **filters)]
+    return [
+        row.article_id for row in archive.db.rows("search.similar", article_id=article_id, k=k, **filters)
+    ]

@@ -21,7 +21,9 @@ def over_time() -> str:
     if not volume.given and not volume.estimated:
         return render("unfilled.html", has_articles=volume.dateless > 0)
     chart, strays = plots.over_time(volume.given, volume.estimated)
-    return render("archive.html", volume=volume, months=volume.by_month(), chart=chart, strays=strays, runs=runs)
+    return render(
+        "archive.html", volume=volume, months=volume.by_month(), chart=chart, strays=strays, runs=runs
+    )
 
 
 @pages.get("/topics")

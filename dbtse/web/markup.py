@@ -25,9 +25,11 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(day=day, long_day=long_day, counted=counted, percent=percent, paragraphs=paragraphs)
+    templates.filters.update(
+        day=day, long_day=long_day, counted=counted, percent=percent, paragraphs=paragraphs
+    )
     templates.filters["grouped"] = "{:,}".format
-    templates.globals["span"] = span
+    templates.globals.update(span=span, zip=zip)
     return templates
 
 

@@ -93,7 +93,9 @@ def date_curve(steps: Sequence[tuple[date, date, float]], best: date, interval: 
 
 def over_time(given: Mapping[date, int], estimated: Mapping[date, int]) -> tuple[Chart, int]:
     """Stacked counts, and how many articles lie so far from the rest that they are left out."""
-    kinds = [(np.array([day.toordinal() for day in k], int), np.array([*k.values()])) for k in (given, estimated)]
+    kinds = [
+        (np.array([day.toordinal() for day in k], int), np.array([*k.values()])) for k in (given, estimated)
+    ]
     day, count = (np.concatenate(column) for column in zip(*kinds, strict=True))
     low, high = np.quantile(day, [0.01, 0.99], weights=count, method="inverted_cdf")
     near = day[abs(day - (low + high) / 2) <= 1.5 * (high - low) + 30]
