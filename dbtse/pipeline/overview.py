@@ -40,8 +40,8 @@ class Topic(NamedTuple):
     events: int
     articles: int
     """Those in its events."""
-    spans: list[tuple[date, date]]
-    """Of its largest events, the largest first."""
+    highlights: list[int]
+    """Its largest events, with those that go on for long put last."""
 
 
 class Event(NamedTuple):
@@ -51,16 +51,6 @@ class Event(NamedTuple):
     first_day: date
     last_day: date
     top_terms: list[str]
-    members: list[int]
-
-
-class Placement(NamedTuple):
-    """The event that an article belongs to."""
-
-    event_id: int
-    topic_id: int
-    topic: str
-    top_terms: list[str]
 
 
 def volume(archive: Archive) -> Volume:
@@ -69,10 +59,9 @@ def volume(archive: Archive) -> Volume:
     return Volume(given, estimated, undated - sum(estimated.values()))
 
 
-def topics(archive: Archive, run: Run, spans: int) -> list[Topic]:
-    """The largest first, each with so many spans at most."""
-    rows = archive.db.rows("browse.topics", run_id=run.run_id, spans=spans)
-    return [Topic._make((*fields, list(zip(first, last, strict=True)))) for *fields, first, last in rows]
+def topics(archive: Archive, run: Run, highlights: int) -> list[Topic]:
+    """The largest first."""
+    return [Topic(*row) for row in archive.db.rows("browse.topics", run_id=run.run_id, most=highlights)]
 
 
 def topic_heading(archive: Archive, run: Run, topic_id: int) -> tuple[str, list[str]] | None:
@@ -80,21 +69,31 @@ def topic_heading(archive: Archive, run: Run, topic_id: int) -> tuple[str, list[
     return archive.db.row("browse.topic", run_id=run.run_id, topic_id=topic_id)
 
 
-def events_of_topic(archive: Archive, run: Run, topic_id: int) -> Sequence[int]:
-    """The largest first."""
-    return archive.db.columns("browse.events_of_topic", run_id=run.run_id, topic_id=topic_id)[0]
+def events_of_topic(archive: Archive, run: Run, topic_id: int) -> dict[int, int]:
+    """How many articles each has, the largest first."""
+    return dict(archive.db.rows("browse.events_of_topic", run_id=run.run_id, topic_id=topic_id))
 
 
-def events(archive: Archive, run: Run, event_ids: Iterable[int]) -> list[Event]:
-    """In order of their first days."""
-    return [Event(*row) for row in archive.db.rows("browse.events", run_id=run.run_id, ids=list(event_ids))]
+def events(archive: Archive, run: Run, event_ids: Iterable[int]) -> dict[int, Event]:
+    rows = archive.db.rows("browse.events", run_id=run.run_id, ids=list(event_ids))
+    return {row.event_id: Event(*row) for row in rows}
 
 
-def in_order_of_day(archive: Archive, event: Event) -> Sequence[int]:
-    """Its members, by given or else estimated day."""
-    return archive.db.columns("browse.in_order_of_day", ids=event.members)[0]
+def events_by_day(archive: Archive, run: Run, event_ids: Sequence[int]) -> list[dict[date, int]]:
+    """For each event, its dated articles by day."""
+    counts: dict[int, dict[date, int]] = {event_id: {} for event_id in event_ids}
+    for event_id, day, articles in archive.db.rows(
+        "browse.events_by_day", run_id=run.run_id, ids=list(counts)
+    ):
+        counts[event_id][day] = articles
+    return list(counts.values())
 
 
-def event_of(archive: Archive, article_id: int) -> Placement | None:
-    row = archive.db.row("browse.event_of", article_id=article_id)
-    return row and Placement(*row)
+def members(archive: Archive, run: Run, event_id: int) -> Sequence[int]:
+    """By given or else estimated day."""
+    return archive.db.columns("browse.members", run_id=run.run_id, event_id=event_id)[0]
+
+
+def event_of(archive: Archive, run: Run, article_id: int) -> Event | None:
+    event_id = archive.db.value("browse.event_of", run_id=run.run_id, article_id=article_id)
+    return None if event_id is None else events(archive, run, [event_id])[event_id]

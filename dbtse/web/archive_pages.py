@@ -7,7 +7,7 @@ from dbtse.pipeline.runs import current_run
 from dbtse.web import plots
 from dbtse.web.visit import KEY, page_of, render, snapshot
 
-_EVENTS_IN_LANE = 40
+_EVENTS_IN_LANE = 25
 _GONE = "The current run has no such {}. Each run numbers them anew."
 
 pages = Blueprint("archive", __name__)
@@ -31,8 +31,12 @@ def topics() -> str:
     with snapshot() as archive:
         run = current_run(archive, "dates")
         page = page_of(overview.topics(archive, run, _EVENTS_IN_LANE) if run else [])
-    lanes = [topic.spans for topic in page.items]
-    return render("topics.html", run=run, page=page, chart=plots.timeline(lanes) if any(lanes) else None)
+        events = (
+            overview.events(archive, run, (key for t in page.items for key in t.highlights)) if run else {}
+        )
+    lanes = [[events[key] for key in topic.highlights] for topic in page.items]
+    chart, labels = plots.timeline(lanes) if events else (None, [[] for _ in lanes])
+    return render("topics.html", run=run, page=page, chart=chart, labels=labels)
 
 
 @pages.get(f"/topics/<{KEY}:topic_id>")
@@ -41,10 +45,12 @@ def topic(topic_id: int) -> str:
         run = current_run(archive, "dates")
         if not run or not (heading := overview.topic_heading(archive, run, topic_id)):
             abort(404, _GONE.format("topic"))
-        page = page_of(overview.events_of_topic(archive, run, topic_id))
+        sizes = overview.events_of_topic(archive, run, topic_id)
+        page = page_of(list(sizes))
         events = overview.events(archive, run, page.items)
-    chart = plots.timeline([[(event.first_day, event.last_day)] for event in events]) if events else None
-    return render("topic.html", name=heading[0], terms=heading[1], page=page, events=events, chart=chart)
+        counts = overview.events_by_day(archive, run, page.items)
+    chart = plots.ridges([events[key] for key in page.items], counts) if events else None
+    return render("topic.html", heading=heading, page=page, events=events, sizes=sizes, chart=chart)
 
 
 @pages.get(f"/events/<{KEY}:event_id>")
@@ -53,9 +59,9 @@ def event(event_id: int) -> str:
         run = current_run(archive, "dates")
         if not run or not (found := overview.events(archive, run, [event_id])):
             abort(404, _GONE.format("event"))
-        page = page_of(overview.in_order_of_day(archive, found[0]))
+        page = page_of(overview.members(archive, run, event_id))
         entries = browse.entries(archive, page.items)
-    return render("event.html", event=found[0], page=page, entries=entries)
+    return render("event.html", event=found[event_id], page=page, entries=entries)
 
 
 @pages.get("/suspects")

@@ -99,8 +99,8 @@ class Drawing:
         # The marks alone: Matplotlib's ids would repeat from one figure of a page to the next.
         marks = _CLIP.sub("", "".join(_MARKS.findall(file.getvalue())))
         marks = re.sub(r"#01010(\d)", r"var(--ink-\1)", " ".join(marks.split()))
-        svg = f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" preserveAspectRatio="none" aria-hidden="true">{marks}</svg>'
-        return Chart(Markup(svg), self._x, self._y, self._legend)
+        svg = f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" preserveAspectRatio="none" aria-hidden="true">'
+        return Chart(Markup(f"{svg}{marks}</svg>"), self._x, self._y, self._legend)
 
 
 @contextmanager

@@ -85,7 +85,7 @@ def article(article_id: int) -> str:
         near = [neighbor.article_id for neighbor in dating.neighbors]
         nearest = browse.entries(archive, near or browse.nearest(archive, article_id, _IN_MARGIN))
         in_story = browse.entries(archive, fellows[:_IN_MARGIN])
-        event = overview.event_of(archive, article_id)
+        event = dating.run and overview.event_of(archive, dating.run, article_id)
     curve = None
     if dating.curve and dating.estimated_on and dating.earliest and dating.latest:
         curve = plots.date_curve(dating.curve, dating.estimated_on, (dating.earliest, dating.latest))

@@ -97,8 +97,8 @@ def write_dates_report(results: Sequence["Trials"], path: Path | str) -> None:
     )
 
 
-def write_stories_report(found: "Evaluation", path: Path | str) -> None:
-    """`found` is the result of `evaluate_stories`."""
+def write_stories_report(found: "Evaluation", path: Path | str, measure: str = "Pairs") -> None:
+    """`found` is the result of `evaluate_stories`, and `measure` says what it scored."""
     similarity = _UNIT._replace(title="Similarity")
     histograms = {
         test.weighting: [
@@ -119,7 +119,7 @@ def write_stories_report(found: "Evaluation", path: Path | str) -> None:
     _write(
         path,
         "stories_report.html",
-        found=found,
+        found=found, measure=measure,
         histograms=histograms,
         folds=folds,
         threshold_chart=threshold_chart,

@@ -52,23 +52,23 @@ SELECT article_id, estimated_on, reason FROM dbtse.current_suspect_dates
 ORDER BY confidence DESC NULLS LAST, article_id;
 
 -- name: topics
--- Each topic with the spans of its largest events.
+-- Each topic with its largest events. Those that last over a quarter of its time mark no moment, and come last.
 WITH sized AS (
-    SELECT e.topic_id, e.first_day, e.last_day, m.articles,
-        row_number() OVER (PARTITION BY e.topic_id ORDER BY m.articles DESC, e.event_id) AS place
+    SELECT e.topic_id, e.event_id, m.articles, e.last_day - e.first_day AS days,
+        max(e.last_day) OVER topic - min(e.first_day) OVER topic AS topic_days
     FROM (
         SELECT event_id, count(*) AS articles FROM dbtse.event_members WHERE run_id = %(run_id)s GROUP BY event_id
     ) AS m
     JOIN dbtse.events AS e ON e.run_id = %(run_id)s AND e.event_id = m.event_id
+    WINDOW topic AS (PARTITION BY e.topic_id)
 ), totals AS (
     SELECT topic_id, count(*) AS events, sum(articles)::bigint AS articles,
-        array_agg(first_day ORDER BY place) FILTER (WHERE place <= %(spans)s) AS first_days,
-        array_agg(last_day ORDER BY place) FILTER (WHERE place <= %(spans)s) AS last_days
+        (array_agg(event_id ORDER BY days > greatest(topic_days / 4, 14), articles DESC, event_id))[:%(most)s] AS highlights
     FROM sized GROUP BY topic_id
 )
 SELECT
     t.topic_id, t.topic, t.top_terms, coalesce(events, 0) AS events, coalesce(articles, 0) AS articles,
-    coalesce(first_days, '{}') AS first_days, coalesce(last_days, '{}') AS last_days
+    coalesce(highlights, '{}') AS highlights
 FROM dbtse.topics AS t LEFT JOIN totals USING (topic_id)
 WHERE t.run_id = %(run_id)s
 ORDER BY articles DESC, t.topic_id;
@@ -77,31 +77,28 @@ ORDER BY articles DESC, t.topic_id;
 SELECT topic, top_terms FROM dbtse.topics WHERE run_id = %(run_id)s AND topic_id = %(topic_id)s;
 
 -- name: events_of_topic
--- The largest first.
-SELECT e.event_id
+SELECT e.event_id, count(*)
 FROM dbtse.events AS e JOIN dbtse.event_members AS m USING (run_id, event_id)
 WHERE e.run_id = %(run_id)s AND e.topic_id = %(topic_id)s
 GROUP BY e.event_id
 ORDER BY count(*) DESC, e.event_id;
 
 -- name: events
-SELECT e.event_id, e.topic_id, t.topic, e.first_day, e.last_day, e.top_terms, coalesce(m.members, '{}') AS members
-FROM dbtse.events AS e
-JOIN dbtse.topics AS t USING (run_id, topic_id)
-LEFT JOIN (
-    SELECT event_id, array_agg(article_id) AS members FROM dbtse.event_members
-    WHERE run_id = %(run_id)s AND event_id = ANY (%(ids)s::bigint[])
-    GROUP BY event_id
-) AS m USING (event_id)
-WHERE e.run_id = %(run_id)s AND e.event_id = ANY (%(ids)s::bigint[])
-ORDER BY e.first_day, e.event_id;
+SELECT e.event_id, e.topic_id, t.topic, e.first_day, e.last_day, e.top_terms
+FROM dbtse.events AS e JOIN dbtse.topics AS t USING (run_id, topic_id)
+WHERE e.run_id = %(run_id)s AND e.event_id = ANY (%(ids)s::bigint[]);
 
--- name: in_order_of_day
-SELECT article_id FROM dbtse.timeline WHERE article_id = ANY (%(ids)s::bigint[]) ORDER BY day, article_id;
+-- name: events_by_day
+SELECT m.event_id, a.published_on, count(*)
+FROM dbtse.event_members AS m JOIN dbtse.articles AS a USING (article_id)
+WHERE m.run_id = %(run_id)s AND m.event_id = ANY (%(ids)s::integer[]) AND a.published_on IS NOT NULL
+GROUP BY m.event_id, a.published_on;
+
+-- name: members
+SELECT article_id
+FROM dbtse.event_members JOIN dbtse.timeline USING (article_id)
+WHERE run_id = %(run_id)s AND event_id = %(event_id)s
+ORDER BY day, article_id;
 
 -- name: event_of
-SELECT e.event_id, e.topic_id, t.topic, e.top_terms
-FROM dbtse.event_members AS m
-JOIN dbtse.events AS e USING (run_id, event_id)
-JOIN dbtse.topics AS t USING (run_id, topic_id)
-WHERE m.run_id = (SELECT dbtse.current_run('dates')) AND m.article_id = %(article_id)s;
+SELECT event_id FROM dbtse.event_members WHERE run_id = %(run_id)s AND article_id = %(article_id)s;

@@ -8,6 +8,7 @@ import typer
 
 from dbtse.cli.options import AnalyzerOption, FormatOption, PluginOptions, SeedOption, assignments
 from dbtse.cli.output import Format, counted, print_rows, show, tell
+from dbtse.cli.report_option import ReportOption
 from dbtse.cli.session import open_archive
 from dbtse.contracts.analyzer import DEFAULT_ANALYZER
 
@@ -46,6 +47,7 @@ def stories(
     seed: SeedOption = 0,
     option: PluginOptions = None,
     format: FormatOption = Format.table,
+    report: ReportOption = None,
 ) -> None:
     """Score matchers against known stories, with the paper's threshold search and histogram."""
     from dbtse.pipeline.evaluate_stories import evaluate_stories
@@ -62,6 +64,10 @@ def stories(
             seed=seed,
         )
     measure = "One-to-one matches" if one_to_one else "Pairs of two outlets in one story"
+    if report:
+        from dbtse.web.report import write_stories_report
+
+        write_stories_report(found, report, measure)
     tables = {
         Table.scores: (
             f"{measure}, among {counted(found.articles, 'article')}:",
