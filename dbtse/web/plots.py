@@ -131,7 +131,8 @@ def over_time(given: Mapping[date, int], estimated: Mapping[date, int]) -> tuple
         (np.array([day.toordinal() for day in k], int), np.array([*k.values()])) for k in (given, estimated)
     ]
     day, count = (np.concatenate(column) for column in zip(*kinds, strict=True))
-    low, high = np.quantile(day, [0.01, 0.99], weights=count, method="inverted_cdf")
+    tail = np.clip(2.5 / count.sum(), 0.01, 0.1)
+    low, high = np.quantile(day, [tail, 1 - tail], weights=count, method="inverted_cdf")
     near = day[abs(day - (low + high) / 2) <= 1.5 * (high - low) + 30]
     low, high = int(near.min()), int(near.max())
     width = next((w for w in (1, 7, 30) if high - low < w * _MOST_BARS), 365)

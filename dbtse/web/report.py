@@ -119,7 +119,8 @@ def write_stories_report(found: "Evaluation", path: Path | str, measure: str = "
     _write(
         path,
         "stories_report.html",
-        found=found, measure=measure,
+        found=found,
+        measure=measure,
         histograms=histograms,
         folds=folds,
         threshold_chart=threshold_chart,

@@ -40,7 +40,9 @@ def filled(shared_home):
             # Loading may drop such addresses, but plain SQL can always put them there.
             with psycopg.connect(archive.db.url) as connection:
                 for article in ARTICLES:
-                    update = "UPDATE dbtse.articles SET url = %s, title = %s, body = %s WHERE external_id = %s"
+                    update = (
+                        "UPDATE dbtse.articles SET url = %s, title = %s, body = %s WHERE external_id = %s"
+                    )
                     connection.execute(update, [article[field] for field in ("url", "title", "body", "id")])
             estimate(archive)
             match(archive)

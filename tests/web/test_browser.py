@@ -34,7 +34,9 @@ def test_through_a_search_to_a_date_curve_by_keyboard(page, site):
 
     page.locator(".listing li:has(.estimated) h2 a").first.press("Enter")
     expect(page.get_by_role("heading", name="Date estimated")).to_be_visible()
-    frame, curve = (page.locator(f"#date {part}").first.bounding_box() for part in ("svg", "svg [style*='ink-1']"))
+    frame, curve = (
+        page.locator(f"#date {part}").first.bounding_box() for part in ("svg", "svg [style*='ink-1']")
+    )
     assert frame["height"] / 3 < curve["height"] <= frame["height"] + 1
 
 

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from dbtse.pipeline.archive import connect
 from dbtse.pipeline.estimate import estimate
-from dbtse.web.markup import day as written
+from dbtse.web.markup import span
 from dbtse.web.visit import PAGE_SIZE
 
 
@@ -89,13 +89,12 @@ def test_pages_of_a_long_day_hold_every_article_once(new_database, client_of):
 def test_an_estimated_article_shows_its_interval_curve_clues_and_neighbours(client, query):
     ((article, body, earliest, latest),) = query(
         "SELECT article_id, body, earliest, latest FROM dbtse.current_estimates JOIN dbtse.articles "
-        "USING (article_id) WHERE body LIKE '%day %' AND earliest < latest ORDER BY confidence DESC LIMIT 1"
+        "USING (article_id) WHERE body LIKE '%day %' AND earliest IS NOT NULL ORDER BY confidence DESC LIMIT 1"
     )
     page = read(client, f"/articles/{article}")
     assert " ".join(texts(page, ".body p")) == " ".join(body.split())
     assert any(mark.endswith("day") for mark in texts(page, ".body mark"))
-    interval = texts(page, "#date dd")[0]
-    assert interval.startswith(f"{earliest.day} ") and interval.endswith(written(latest))
+    assert texts(page, "#date dd")[0] == span(earliest, latest)
     assert page.css("#date svg path")
     behind = query("SELECT neighbor_id FROM dbtse.neighbors WHERE article_id = %s ORDER BY rank", [article])
     assert behind
@@ -169,7 +168,9 @@ def test_every_link_works_and_markup_stays_inert_on_every_page(client):
         assert hostile.live_markup(text) == [], address
     assert hostile.TITLE in texts(LexborHTMLParser(pages["/?day=2024-01-15"]), ".stories h2")
     feed = ElementTree.fromstring(pages["/feed.atom?day=2024-01-15"])
-    assert (hostile.TITLE, None) in [(title.text, title.get("type")) for title in feed.iterfind(".//{*}title")]
+    assert (hostile.TITLE, None) in [
+        (title.text, title.get("type")) for title in feed.iterfind(".//{*}title")
+    ]
 
 
 def test_what_a_visitor_types_stays_inert(client):

@@ -31,7 +31,11 @@ def test_serve_listens_on_loopback_and_checks_the_host(site):
 @pytest.mark.parametrize(
     ("hosts", "known", "unknown"),
     [
-        ([], ["localhost:1", "LOCALHOST", "127.0.0.1", "[::1]:80"], ["", "localhost.example", "192.0.2.1", "["]),
+        (
+            [],
+            ["localhost:1", "LOCALHOST", "127.0.0.1", "[::1]:80"],
+            ["", "localhost.example", "192.0.2.1", "["],
+        ),
         (["News.example"], ["news.example:443", "localhost"], ["a.news.example", "[2001:db8::1]"]),
         (["0.0.0.0"], ["192.0.2.1:8432"], ["news.example"]),
     ],
@@ -78,7 +82,9 @@ def test_the_server_outlives_a_database_that_goes_away(client, url, shared_home)
     assert client.get("/").status_code == 200
     with psycopg.connect(shared_home.url("postgres"), autocommit=True) as admin:
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
-        admin.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+        admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name]
+        )
         down = client.get("/")
         admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
     assert down.status_code == 503 and "dbtse db start" in down.text
