@@ -3,9 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import TYPE_CHECKING
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from dbtse import __version__
 
 if TYPE_CHECKING:
     from dbtse.pipeline.explain_date import Phrase
@@ -31,6 +36,13 @@ def environment() -> Environment:
     templates.filters["grouped"] = "{:,}".format
     templates.globals.update(span=span, zip=zip)
     return templates
+
+
+def write_report(path: Path | str, template: str, **values: Any) -> None:
+    """One page that needs no other file."""
+    style = Markup(files("dbtse.web").joinpath("static/style.css").read_text("utf-8"))
+    page = environment().get_template(template).render(values, style=style, version=__version__)
+    Path(path).write_text(page, "utf-8")
 
 
 def day(when: date) -> str:

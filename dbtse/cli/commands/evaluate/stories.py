@@ -65,7 +65,7 @@ def stories(
         )
     measure = "One-to-one matches" if one_to_one else "Pairs of two outlets in one story"
     if report:
-        from dbtse.web.report import write_stories_report
+        from dbtse.web.stories_report import write_stories_report
 
         write_stories_report(found, report, measure)
     tables = {
