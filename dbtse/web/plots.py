@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.patches import StepPatch
@@ -65,7 +65,7 @@ def dot_rows(series: Sequence[Series], rows: int, x: Axis) -> Chart:
 
 
 def timeline(lanes: Sequence[Sequence[Event]]) -> tuple[Chart, list[list[Label]]]:
-    """Events as bars. Each takes the first track of its lane with room for it and its label, or is left out."""
+    """Each event takes the first track of its lane with room for its bar and label, or is left out."""
     x = _days_of([event for lane in lanes for event in lane])
     room = (x.high - x.low) * _LABEL_SHARE
     bars, labels = [], []
@@ -154,7 +154,7 @@ def _ends(event: Event, inset: float = 0.1) -> tuple[float, float]:
     return event.first_day.toordinal() + inset, event.last_day.toordinal() + 1 - inset
 
 
-def _steps(plot: Drawing, edges: ArrayLike, tops: ArrayLike, color: str, floor: ArrayLike = 0) -> None:
+def _steps(plot: Drawing, edges: ArrayLike, tops: ArrayLike, color: str, floor: Any = 0) -> None:
     """`Axes.stairs` would also measure the outline to set limits, which takes longer than drawing it."""
     plot.axes.add_artist(StepPatch(tops, edges, baseline=floor, color=color, linewidth=0))
 
