@@ -33,6 +33,8 @@ FEWEST_FAR, TYPICAL_ROUTINE = 300, 0.1
 DECOYS = 10
 """The most far articles that are tried as decoys, for each article within reach."""
 COPY = 0.9
+OVER_TITLE = 0.3
+"""Two pages of one outlet count as no more than this much liker than their titles."""
 
 
 class Articles(NamedTuple):
@@ -187,5 +189,8 @@ def _pairs(seen: Articles, asked: Rows, partners: Rows) -> tuple[Pairs, NDArray[
     left, right = asked[np.nonzero(real)[0]], partners[real]
     titled = np.diff(seen.title.indptr) > 0
     title = np.where(titled[left] & titled[right], title, opening)
-    pairs = Pairs(seen.rows[left], seen.rows[right], likeness(words, opening, title))
-    return pairs, (words > COPY) | (opening > COPY)
+    alike, copied = likeness(words, opening, title), (words > COPY) | (opening > COPY)
+    # An outlet with few pages shows no habits, so what two of them share may be its footer.
+    suspect = (seen.outlet[left] == seen.outlet[right]) & (words <= COPY)
+    alike[suspect] = np.minimum(alike, np.sqrt(title) + OVER_TITLE)[suspect]
+    return Pairs(seen.rows[left], seen.rows[right], alike), copied

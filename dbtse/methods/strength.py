@@ -4,7 +4,7 @@ import numpy as np
 
 from dbtse.methods.comparison import Floats, Traits
 from dbtse.methods.pairing import days_apart
-from dbtse.model.corpus import NO_DAY, Corpus
+from dbtse.model.corpus import NO_DAY, Corpus, Days
 from dbtse.model.stories import Pairs
 
 CROWD = 0.1
@@ -16,7 +16,9 @@ FORM, EDITION = 0.4, 1.5
 """Over FORM, an article is a form. Its other editions are alike, and yet not the same story."""
 UNDATED = 0.02
 
-LOWEST_CUT, BLIND_CUT, HIGHEST_CUT = 0.24, 0.3, 0.35
+LOWEST_CUT, HIGHEST_CUT = 0.24, 0.35
+BLIND_CUT, PER_RIVAL = 0.27, 0.03
+FEW_RIVALS = 12
 BY_CHANCE = 0.2
 FEWEST_DECOYS = 100
 SOFTNESS = 0.02
@@ -46,16 +48,16 @@ def undated_doubt(articles: int) -> float:
     return round(UNDATED * float(np.log1p(articles / 50)), 3)
 
 
-def decoy_cut(real: Pairs, decoys: Pairs, exposure: Floats) -> float:
+def decoy_cut(real: Pairs, decoys: Pairs, exposure: Floats) -> float | None:
     """The strength at which chance explains BY_CHANCE of the articles' best partners.
 
     A decoy pairs an article with one too far away to report the same event, and stands for `exposure`
     best partners by chance. Lowering the cut gains BY_CHANCE for each best partner let in and loses 1
     for each by chance, so the gain peaks where that is their ratio.
-    An archive of a few days has no decoys, and gets a cautious cut.
+    None in an archive of a few days, which has too few decoys.
     """
     if len(decoys.left) < FEWEST_DECOYS:
-        return BLIND_CUT
+        return None
     best = np.zeros(len(exposure), np.float32)
     np.maximum.at(best, real.left, real.similarity)
     np.maximum.at(best, real.right, real.similarity)
@@ -63,6 +65,13 @@ def decoy_cut(real: Pairs, decoys: Pairs, exposure: Floats) -> float:
     by_chance = np.histogram(decoys.similarity, edges, weights=exposure[decoys.left].astype(float))[0]
     gain = BY_CHANCE * np.histogram(best[exposure > 0], edges)[0] - by_chance
     return round(float(edges[gain[::-1].cumsum()[::-1].argmax()]), 3)
+
+
+def blind_cut(day: Days, days: int) -> float:
+    """With no decoys to go by: the more articles there are within reach, the liker the best by chance."""
+    dated = day[day != NO_DAY]
+    rivals = len(dated) * min((2 * days + 1) / max(len(np.unique(dated)), 1), 1)
+    return round(min(BLIND_CUT + PER_RIVAL * float(np.log(max(rivals / FEW_RIVALS, 1))), HIGHEST_CUT), 3)
 
 
 def belief(strengths: Floats, cut: float) -> Floats:

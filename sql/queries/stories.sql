@@ -141,18 +141,36 @@ DELETE FROM dbtse.story_corrections WHERE correction_id = %(correction_id)s::big
 SELECT story_id FROM dbtse.current_stories WHERE article_id = %(article_id)s;
 
 -- name: partners
--- The articles that are paired or merged with this one, which all lie in its story.
-WITH story AS MATERIALIZED (
-    SELECT ARRAY(SELECT article_id FROM dbtse.story_members WHERE run_id = %(run_id)s AND story_id = %(story_id)s) AS ids
-), links (one, other, similarity, relation) AS (
-    SELECT left_id, right_id, similarity, 'match' FROM dbtse.matches, story
-    WHERE run_id = %(run_id)s AND left_id = ANY (ids)
+-- Those of the others that are paired or merged with this article.
+WITH links (one, other, similarity, relation) AS (
+    SELECT left_id, right_id, similarity, 'match' FROM dbtse.matches
+    WHERE run_id = %(run_id)s AND left_id = ANY (%(others)s::bigint[] || %(article_id)s::bigint)
     UNION ALL
-    SELECT article_id, merged_into, similarity, 'merge' FROM dbtse.merges, story
-    WHERE run_id = %(run_id)s AND article_id = ANY (ids)
+    SELECT article_id, merged_into, similarity, 'merge' FROM dbtse.merges
+    WHERE run_id = %(run_id)s AND article_id = ANY (%(others)s::bigint[] || %(article_id)s::bigint)
 )
 SELECT CASE WHEN one = %(article_id)s THEN other ELSE one END AS article_id, similarity, relation
 FROM links WHERE %(article_id)s IN (one, other);
+
+-- name: shared_terms
+-- This article's cosine with each of the others, and the eight terms that add most to it.
+WITH entries AS MATERIALIZED (
+    SELECT v.article_id, v.space_id, e.term_id, e.weight
+    FROM dbtse.vectors AS v, dbtse.term_entries(v.vector) AS e
+    WHERE v.article_id = ANY (%(others)s::bigint[] || %(article_id)s::bigint)
+        AND v.space_id = (SELECT space_id FROM dbtse.spaces WHERE analyzer = %(analyzer)s)
+), own AS MATERIALIZED (
+    SELECT term_id, weight, (SELECT term FROM dbtse.terms AS t WHERE (t.space_id, t.term_id) = (e.space_id, e.term_id))
+    FROM entries AS e WHERE article_id = %(article_id)s
+)
+SELECT
+    other.article_id, least(sum(own.weight * other.weight), 1) AS similarity,
+    (array_agg(own.term ORDER BY own.weight * other.weight DESC, own.term))[1:8] AS terms
+FROM own JOIN entries AS other USING (term_id)
+GROUP BY other.article_id;
+
+-- name: is_corrected
+SELECT EXISTS (SELECT FROM dbtse.story_corrections WHERE article_id = %(article_id)s AND action <> 'stay');
 
 -- name: names
 SELECT article_id, external_id, source FROM dbtse.articles;

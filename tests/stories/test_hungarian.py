@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from corpora import corpus_of, toolkit_for
 from newsroom import Newsroom, grouped, on, planted
 from scipy.optimize import linear_sum_assignment
 
+from dbtse.conformance import corpus_of, toolkit_for
 from dbtse.errors import InputError
 from dbtse.methods.assignment import maximum_weight_matching
 from dbtse.plugins import hungarian

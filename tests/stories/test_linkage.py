@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from corpora import corpus_of, toolkit_for
 from newsroom import Newsroom, grouped, on, planted
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from dbtse.conformance import corpus_of, toolkit_for
 from dbtse.methods.linkage import average_linkage
 from dbtse.methods.shingles import shingles
-from dbtse.methods.strength import BLIND_CUT, LOWEST_CUT, decoy_cut
+from dbtse.methods.strength import LOWEST_CUT, decoy_cut
 from dbtse.model.stories import NO_PAIRS, Pairs
 from dbtse.plugins import linkage as plugin
 from dbtse.plugins.linkage import Linkage
@@ -40,7 +40,7 @@ def test_the_cut_rises_to_where_decoys_end():
         return decoy_cut(real, real._replace(similarity=np.linspace(0, highest, 1000)), np.ones(2000))
 
     assert (cut(0.2), cut(0.319)) == (LOWEST_CUT, 0.32)
-    assert decoy_cut(real, NO_PAIRS, np.ones(2000)) == BLIND_CUT
+    assert decoy_cut(real, NO_PAIRS, np.ones(2000)) is None
 
 
 def test_shingles_set_case_width_and_punctuation_aside_and_stay_within_a_text():
@@ -102,6 +102,13 @@ def test_a_footer_on_every_page_makes_no_match(days):
     room = Newsroom()
     room.fill(range(days), sources="ab", footer=" ".join(room.words(200)))
     room.fill(range(days), sources="cdefgh")
+    assert stories(room.articles) == planted(room.articles)
+
+
+def test_nor_does_the_footer_of_an_outlet_with_two_pages():
+    room = Newsroom()
+    room.fill([0], sources="a", shared=0, footer=" ".join(room.words(60)))
+    room.fill([0], sources="bcd")
     assert stories(room.articles) == planted(room.articles)
 
 

@@ -48,6 +48,5 @@ def digest(
         nearest = " and ".join(str(day) for day in (news.earlier, news.later) if day)
         tell("No new stories." if new else f"No stories on {news.day}." + (nearest and f" Try {nearest}."))
     if news.unmatched:
-        tell(
-            f"Not matched yet, so shown alone: {counted(news.unmatched, 'article')}. Run `dbtse match --run`."
-        )
+        alone = counted(news.unmatched, "article")
+        tell(f"Not matched yet, so shown alone: {alone}. Run `dbtse update` or `dbtse match --run`.")

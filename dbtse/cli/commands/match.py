@@ -79,7 +79,7 @@ def print_summary(run: "Run") -> None:
         counted(summary["copies"], "verbatim copy", "verbatim copies"),
     ]
     if summary["merges"]:
-        found.insert(1, counted(summary["merges"], "leftover") + " to merge")
+        found.insert(1, counted(summary["merges"], "merged leftover"))
     show(f"It found {', '.join(found[:-1])} and {found[-1]}.")
     tell("The results are in dbtse.current_stories and dbtse.current_matches. Read them with `dbtse digest`.")
 
