@@ -107,3 +107,8 @@ def test_deleted_articles_stay_out_until_readmitted(cli, archive):
     cli("readmit", "--source", "outlet1")
     assert store(archive, news(2)).added == 2
     assert "no article is from" in cli("delete", "--source", "nobody", status=1).err
+
+
+def test_truncate_is_refused_since_it_would_strand_results(cli, archive):
+    store(archive, news(1))
+    assert "Use DELETE FROM dbtse.articles" in cli("sql", "TRUNCATE articles CASCADE", status=1).err

@@ -56,6 +56,16 @@ COMMENT ON FUNCTION dbtse.wait_for_writers IS 'Trigger: no article changes under
 CREATE OR REPLACE TRIGGER wait_for_writers BEFORE INSERT OR UPDATE OR DELETE ON dbtse.articles
 FOR EACH STATEMENT EXECUTE FUNCTION dbtse.wait_for_writers();
 
+CREATE OR REPLACE FUNCTION dbtse.refuse_truncate() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'TRUNCATE would leave terms, vectors and results behind. Use DELETE FROM dbtse.%', TG_TABLE_NAME;
+END $$;
+COMMENT ON FUNCTION dbtse.refuse_truncate IS 'Trigger: TRUNCATE fires no delete trigger.';
+CREATE OR REPLACE TRIGGER refuse_truncate BEFORE TRUNCATE ON dbtse.articles
+FOR EACH STATEMENT EXECUTE FUNCTION dbtse.refuse_truncate();
+CREATE OR REPLACE TRIGGER refuse_truncate BEFORE TRUNCATE ON dbtse.runs
+FOR EACH STATEMENT EXECUTE FUNCTION dbtse.refuse_truncate();
+
 CREATE OR REPLACE FUNCTION dbtse.revise_article() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     NEW.revision := pg_catalog.nextval('dbtse.revisions');
