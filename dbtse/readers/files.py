@@ -142,12 +142,6 @@ def bounded_lines(stream: IO[AnyStr]) -> Iterator[AnyStr]:
             line = stream.readline(size)
 
 
-def in_blocks(stream: TextIO) -> TextIO:
-    """For a reader that never asks for a line: it saves a scan of every character for line ends."""
-    stream.reconfigure(newline="\n")  # type: ignore[attr-defined]
-    return stream
-
-
 def whole(stream: IO[AnyStr], name: str) -> AnyStr:
     """All of a document that has to be parsed in one piece."""
     with stream:

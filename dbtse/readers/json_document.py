@@ -11,7 +11,6 @@ from dbtse.errors import InputError
 from dbtse.model.article import Reject
 from dbtse.readers import limits
 from dbtse.readers.columns import known_columns
-from dbtse.readers.files import in_blocks
 
 _ENVELOPES = {"articles", "data", "docs", "entries", "items", "news", "posts", "records", "response"}
 _ENVELOPES |= {"results", "rows", "stories"}
@@ -24,7 +23,7 @@ class Json:
     """One article, an array of articles, or an object that holds such arrays."""
 
     def read(self, file: InputFile) -> Iterator[Record | Reject]:
-        with in_blocks(file.text()) as stream:
+        with file.text() as stream:
             cursor = _Cursor(stream, file.name)
             while opening := cursor.peek():
                 if opening == "[":

@@ -10,12 +10,13 @@ from dbtse.contracts.reader import InputFile, Record
 from dbtse.errors import InputError
 from dbtse.model.article import Reject
 from dbtse.readers import limits
-from dbtse.readers.files import bounded_lines, in_blocks
+from dbtse.readers.files import bounded_lines
 
 _TAG = re.compile(r"<[^<>]*>")
 _ATTRIBUTE = re.compile(r"""\b(\w+)=["']?([^\s"'>]*)""")
 _REUTERS_DATE = re.compile(r"\d\d?-[A-Z]{3}-\d{4}(?: +\d\d:\d\d:\d\d(?:\.\d+)?)?")
 _ANNOTATION = re.compile(r"<ANNOTATION>[^<]*</ANNOTATION>")
+_ENGLISH_SOURCES = ("ABC", "APW", "CNN", "NYT", "PRI", "VOA")
 _DOCNO = re.compile(r"([A-Z_]+)(\d{4})(\d\d)(\d\d)\..*")
 
 
@@ -64,7 +65,8 @@ class Tdt2:
                 spoken = _ANNOTATION.sub("", document) if "<ANNOTATION>" in document else document
                 values = {"id": docno, "source": parts[1], "published_at": "-".join(parts.groups()[1:])}
                 texts = {"title": _text(document, "HEADLINE"), "body": _text(spoken, "TEXT")}
-                yield Record(line, values | texts, "markup")
+                language = "en" if parts[1] in _ENGLISH_SOURCES else None
+                yield Record(line, values | texts | {"language": language}, "markup")
 
 
 def relevant_topics(file: InputFile) -> dict[str, str]:
@@ -84,7 +86,7 @@ def _documents(file: InputFile, tag: str) -> Iterator[tuple[int, str] | Reject]:
     opening, closing = re.compile(rf"<{tag}[\s>]"), f"</{tag}>"
     unclosed = f"its <{tag}> is never closed"
     held, line = "", 1
-    with in_blocks(file.text()) as stream:
+    with file.text() as stream:
         while block := stream.read(limits.MIB):
             *closed, held = (held + block).split(closing)
             for piece in closed:
