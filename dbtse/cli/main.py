@@ -18,6 +18,20 @@ _HELP = """Put a news archive in order inside PostgreSQL.
 Try `dbtse demo`. Then `dbtse ingest FILE`, `dbtse estimate --run` to date the undated articles, and
 `dbtse match --run` to find the same story across outlets.
 """
+_FIRST = (
+    "demo",
+    "ingest",
+    "estimate",
+    "match",
+    "update",
+    "digest",
+    "serve",
+    "explain",
+    "similar",
+    "search",
+    "sql",
+)
+"""The help lists these first, and then the rest."""
 
 
 def _remember(param: typer.CallbackParam, value: Any) -> None:
@@ -62,6 +76,7 @@ def build(first_word: str = "") -> Any:
     app.callback()(_root)
     add_commands(app, "dbtse.cli.commands", first_word)
     root: Any = typer.main.get_command(app)
+    root.commands = {name: root.commands[name] for name in (*_FIRST, *root.commands) if name in root.commands}
     _spread(root, [param for param in root.params if not param.expose_value])
     return root
 

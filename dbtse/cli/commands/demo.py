@@ -36,7 +36,7 @@ def _own_name() -> str:
 
 @app.command()
 def demo() -> None:
-    """Date and match a small sample of fictional news, apart from your own articles."""
+    """Date and match a small sample of fictional news. Your own articles are left alone."""
     from dbtse.cli.progress import TerminalProgress
     from dbtse.pipeline.demo import demo
     from dbtse.pipeline.status import sql, status
