@@ -17,7 +17,7 @@ from dbtse.methods.pairing import (
     star_pairs,
     within_groups,
 )
-from dbtse.methods.strength import belief, blind_cut, decoy_cut, strength, undated_doubt
+from dbtse.methods.strength import belief, decoy_cut, rivalry, strength, undated_doubt
 from dbtse.methods.windows import day_blocks, neighborly_blocks
 from dbtse.model.corpus import NO_DAY, NO_ROW, Corpus, Rows
 from dbtse.model.stories import Matching, Pairs, all_pairs
@@ -44,8 +44,8 @@ class Linkage:
         doubt = model.get("undated_doubt", undated_doubt(len(corpus)))
         links, copied, decoys, exposure = self._links(corpus, rows, toolkit, doubt)
         with toolkit.progress.stage("Grouping stories"):
-            cut = model.get("cut") or decoy_cut(across_outlets(links, corpus.outlet), decoys, exposure)
-            cut = cut or blind_cut(corpus.day[rows], self.days)
+            real, crowding = across_outlets(links, corpus.outlet), rivalry(corpus.day[rows], self.days)
+            cut = model.get("cut") or decoy_cut(real, decoys, exposure, crowding)
             weight = belief(links.similarity, cut)
             copies = links.where(copied & (weight > 0.5))
             links, weight = links.where(weight > DOUBTFUL), weight[weight > DOUBTFUL]
@@ -77,9 +77,8 @@ class Linkage:
         traits = Traits(*table)
         links = all_pairs(strength(pairs, traits, corpus, self.days, doubt) for pairs in found)
         found.clear()
-        # Decoys stand for pairs of any nearby days, and on one day a form costs nothing.
-        formless = traits._replace(form=np.zeros_like(traits.form))
-        chance = strength(all_pairs(decoys), formless, corpus, self.days, doubt)
+        # Decoys stand for pairs of one day.
+        chance = strength(all_pairs(decoys), traits, corpus, 0, doubt)
         once = each_pair_once(links)
         return links.where(once), np.concatenate(copied)[once], chance, traits.exposure
 

@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from dbtse.conformance import corpus_of, toolkit_for
 from dbtse.methods.linkage import average_linkage
 from dbtse.methods.shingles import shingles
-from dbtse.methods.strength import LOWEST_CUT, decoy_cut
+from dbtse.methods.strength import BLIND_CUT, LOWEST_CUT, decoy_cut
 from dbtse.model.stories import NO_PAIRS, Pairs
 from dbtse.plugins import linkage as plugin
 from dbtse.plugins.linkage import Linkage
@@ -37,10 +37,10 @@ def test_the_cut_rises_to_where_decoys_end():
     real = Pairs(rows, rows + 1000, np.linspace(0.2, 0.7, 1000, dtype=np.float32))
 
     def cut(highest):
-        return decoy_cut(real, real._replace(similarity=np.linspace(0, highest, 1000)), np.ones(2000))
+        return decoy_cut(real, real._replace(similarity=np.linspace(0, highest, 1000)), np.ones(2000), 0)
 
     assert (cut(0.2), cut(0.319)) == (LOWEST_CUT, 0.32)
-    assert decoy_cut(real, NO_PAIRS, np.ones(2000)) is None
+    assert decoy_cut(real, NO_PAIRS, np.ones(2000), 0) == BLIND_CUT
 
 
 def test_shingles_set_case_width_and_punctuation_aside_and_stay_within_a_text():
