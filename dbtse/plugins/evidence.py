@@ -10,9 +10,9 @@ from dbtse.methods.events import NO_EVENT
 from dbtse.methods.evidence import habits, scoring
 from dbtse.methods.evidence.case import Case, stated_days
 from dbtse.methods.evidence.clues import Calendar
-from dbtse.methods.evidence.gaps import Gaps
+from dbtse.methods.evidence.gaps import BEYOND, Gaps
 from dbtse.methods.evidence.grid import Windows
-from dbtse.methods.evidence.learning import Lessons, Round, find_gaps, learn
+from dbtse.methods.evidence.learning import Lessons, Round, find_gaps, find_latest, learn
 from dbtse.methods.evidence.model import Model
 from dbtse.methods.evidence.suspects import contradicted, piled_up, wrong_share
 from dbtse.methods.evidence.verdicts import shown_neighbors, verdicts
@@ -68,11 +68,11 @@ class Evidence:
             case = case.hiding(wrong)
         with progress.stage("Learning the weights"):
             first = lessons.weights(wrong) if len(wrong) > len(dated) / 200 else first
-            gaps = find_gaps(case, np.flatnonzero(case.day == NO_DAY), first)
+            gaps = find_gaps(case, first)
             alone, together, case = learn(case, lessons, first, wrong, gaps)
         with progress.stage("Weighing the evidence"):
             dating = _dating(case, together, gaps, piled, wrong)
-        dating = replace(dating, model=Model(*alone, share, *repeated).to_bytes())
+        dating = replace(dating, model=Model(*alone, gaps.lift[: 2 * len(BEYOND)], share, *repeated).to_bytes())
         return _with_events(corpus, toolkit, dating) if self.events else dating
 
     def update(
@@ -87,7 +87,7 @@ class Evidence:
         learned = Round(known.weights, known.correction)
         wrong, _ = _contradicted(case, fresh[corpus.day[fresh] != NO_DAY], known.weights, known.wrong_share)
         case = replace(case, day=case.hiding(wrong).day)
-        return _dating(case, learned, find_gaps(case, corpus.undated, known.weights), fresh[:0], wrong)
+        return _dating(case, learned, find_latest(case, known.weights, known.lift), fresh[:0], wrong)
 
 
 def _case(

@@ -1,7 +1,7 @@
 """The words for months, weekdays and times of year: from Babel for any language, and more for three."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -91,17 +91,17 @@ def names(language: str) -> Names:
     except (ValueError, UnknownLocaleError):
         locale = Locale("en")
 
-    def spelled(table: dict, width: str) -> Iterable[tuple[str, int]]:
+    def spelled(table: Mapping, width: str) -> Iterable[tuple[str, int]]:
         for context in ("format", "stand-alone"):
             for number, name in table[context][width].items():
                 if not (language in CJK and table is locale.months):
                     yield name.lower().rstrip("."), number
 
-    def patterns(table: dict) -> dict[str, int]:
+    def patterns(table: Mapping) -> dict[str, int]:
         exact = locale.language == "en" or language in CJK
         return {_escaped(name) if exact else _inflected(name): n for name, n in spelled(table, "wide")}
 
-    def short(table: dict) -> dict[str, int]:
+    def short(table: Mapping) -> dict[str, int]:
         return {_escaped(name): number for name, number in spelled(table, "abbreviated")}
 
     months, short_months = patterns(locale.months), short(locale.months)

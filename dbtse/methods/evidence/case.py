@@ -64,18 +64,24 @@ class Case:
             np.maximum(day, self.corpus.not_before[rows]), np.where(high == NO_DAY, 2**30, high)
         )
 
+    def _strangers(self) -> NDArray[np.bool_]:
+        outlet, undated = self.corpus.outlet, self.day == NO_DAY
+        expected = np.bincount(outlet, undated) * self.calendar.articles / max(undated.sum(), 1)
+        dated = self.calendar.by_outlet.sum(axis=1)[: len(expected)]
+        return undated & ((dated < _FEW_DATED) & (dated < expected / 10) & (expected > 5))[outlet]
+
     def blocks(self, rows: Rows, near: Days | None = None) -> Iterator[Block]:
         window = self.windows.around(self.likely_day(rows) if near is None else near)
-        corpus = self.corpus
+        corpus, stranger = self.corpus, self._strangers()
         for number in np.unique(window).tolist():
             alike = rows[window == number]
             for span in spans(len(alike), _BLOCK):
                 own = alike[span]
-                facts = (self.day, corpus.outlet, corpus.not_before, corpus.not_after, self.stated)
-                day, outlet, low, high, stated = (fact[own] for fact in facts)
+                facts = (self.day, corpus.outlet, corpus.not_before, corpus.not_after, self.stated, stranger)
+                day, outlet, low, high, stated, strange = (fact[own] for fact in facts)
                 grid = self.windows.grid(number)
                 yield Block(
-                    own, grid, day, outlet, low, high, stated, *self.mentions.of(own), self.voters(own)
+                    own, grid, day, outlet, low, high, stated, strange, *self.mentions.of(own), self.voters(own)
                 )
 
     def map(

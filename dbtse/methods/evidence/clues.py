@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from dbtse.methods.evidence.gaps import Stretches, evenly, holes
 from dbtse.methods.evidence.grid import Floats, Grid, Kernel
 from dbtse.model.corpus import NO_DAY, Days, Rows
 from dbtse.model.mentions import Mentions
@@ -54,6 +55,7 @@ VOTES = {
 }
 """Dated neighbours by terms and by wording, and undated ones by wording, at their estimated days."""
 
+EXTRA=()
 VOLUME_CLUES = len(_VOLUME) + 1
 """The first so many clues say only when the archive's dated articles appeared."""
 
@@ -62,7 +64,7 @@ def starting_clue_weights(graphs: list[str]) -> Floats:
     """In the order of `Scene.clues`."""
     volume = [*(start for _, start in _VOLUME), _WEEKDAY_WEIGHT]
     outlet = [*(start for *_, start in _OUTLET), _OUTLET_WEEKDAY_WEIGHT]
-    votes = [vote.start for graph in graphs for vote in VOTES[graph]]
+    votes = [w for graph in graphs for w in [*(vote.start for vote in VOTES[graph]), *[0.2]*(graph in EXTRA)]]
     return np.array([*volume, *outlet, 0, *votes], np.float32)
 
 
@@ -90,6 +92,10 @@ class Calendar:
     def articles(self) -> float:
         return float(self.total.sum())
 
+    @cached_property
+    def holes(self) -> Stretches:
+        return holes(self.days, self.total, self.level)
+
     @property
     def level(self) -> float:
         """Dated articles on a typical day."""
@@ -112,6 +118,8 @@ class Block(NamedTuple):
     not_before: Days
     not_after: Days
     stated: Days
+    stranger: NDArray[np.bool_]
+    """Whether the article's outlet has next to no dated article, for its size."""
     mentions: Mentions
     owner: Rows
     voters: dict[str, Voters]
@@ -124,8 +132,12 @@ class Scene:
         self.block, self.calendar, self.grid = block, calendar, block.grid
         self.cells = self.grid.cell(calendar.days)
         self.counts = np.bincount(self.cells, calendar.total, len(self.grid)).astype(np.float32)
+        self.week = np.bincount(calendar.days % 7, calendar.total, 7)
+        self.usual_week = (self.week + 1) / (self.week.sum() + 7)
         self.dated = np.flatnonzero(block.day != NO_DAY)
         self.own = self.grid.cell(block.day[self.dated])
+        self.uncovered = (evenly(calendar.holes, self.grid) @ np.diff(calendar.holes).ravel() / self.grid.width).astype(np.float32)
+        """The share of each cell's days that are in a hole."""
 
     def _less_own(self, sums: Floats, each: Floats) -> Floats:
         """`each[c]` is what an article in cell c added to `sums`."""
@@ -152,19 +164,23 @@ class Scene:
         for graph, voters in self.block.voters.items():
             for vote in VOTES[graph]:
                 yield self._vote_clue(voters, vote)
+            if graph in EXTRA:
+                yield self._weekday_vote(voters)
 
     def _volume_clues(self) -> Iterator[Floats]:
         for kernel, _ in _VOLUME:
             # Half an article's worth of doubt, so that a few dates do not rule out the days between.
             doubt = np.float32(0.5 - kernel.beyond(0.5)) + self.broad / 50
             yield np.log((self.volume(kernel) + doubt) / (self.broad + doubt))
-        weekdays = np.bincount(self.calendar.days % 7, self.calendar.total, 7)[None]
-        yield self._weekday_clue(weekdays, np.full(7, 1 / 7), 5)
+        yield self._weekday_clue(self.week[None], np.full(7, 1 / 7), 5)
 
     def _weekday_clue(self, counts: NDArray[np.number], usual: NDArray[np.floating], doubt: float) -> Floats:
         if len(self.dated):
             counts = np.broadcast_to(counts, (len(self.block.rows), 7)).copy()
             counts[self.dated, self.block.day[self.dated] % 7] -= 1
+        return self._by_weekday(counts, usual, doubt)
+
+    def _by_weekday(self, counts: NDArray[np.number], usual: NDArray[np.floating], doubt: float) -> Floats:
         odds = np.log((counts + doubt) / (counts.sum(axis=1, keepdims=True) * usual + doubt))
         return odds.astype(np.float32) @ (
             (self.grid.centre % 7 == np.arange(7)[:, None]) & (self.grid.width == 1)
@@ -187,8 +203,13 @@ class Scene:
             spread, doubt = self.grid.shape.spread(kernel), np.float32(1 / days)
             seen = self._less_own((counts @ spread)[place], spread)
             yield np.log((seen + doubt) / (share * self.volume(kernel) + doubt))
-        usual = np.bincount(self.calendar.days % 7, self.calendar.total, 7) + 1
-        yield self._weekday_clue(weekdays[place], usual / usual.sum(), 3)
+        yield self._weekday_clue(weekdays[place], self.usual_week, 3)
+
+    def _weekday_vote(self, voters: Voters) -> Floats:
+        """A weekly column or report is like its own earlier issues."""
+        weights = (voters.similarity / 0.3) ** 2
+        counts = np.einsum("ijk,ij->ik", voters.days % 7 == np.arange(7), weights)
+        return self._by_weekday(counts, self.usual_week, 1)
 
     def _vote_clue(self, voters: Voters, vote: Vote) -> Floats:
         articles, _, samples = voters.days.shape
@@ -198,6 +219,7 @@ class Scene:
         indptr = np.arange(articles + 1, dtype=np.int32) * np.int32(voters.days[0].size)
         votes = csr_array((weights, self.grid.cell(voters.days).ravel(), indptr), (articles, len(self.grid)))
         density = (votes if samples == 1 else votes.toarray()) @ self.grid.shape.spread(vote.kernel)
-        density /= self.volume(vote.kernel) / np.float32(self.calendar.level) + np.float32(0.05)
+        volume = self.volume(vote.kernel) / np.float32(self.calendar.level)
+        density /= np.maximum(volume + np.float32(0.05), self.uncovered)
         density += 1
         return np.log(density, out=density)

@@ -38,7 +38,7 @@ _FEWEST_USES = 6
 _OVERLAP = 0.15
 
 # Starting weights, as (lag, weight) corners. They decide only where an archive has few dated articles.
-_START = {
+_START: dict[tuple[Kind, str], list[tuple[int, float]]] = {
     (Kind.WEEKDAY, "any"): [(0, 0.8), (1, 0.6), (2, 0), (3, -0.3), (5, -0.4), (6, -0.2)],
     (Kind.WEEKDAY, "first"): [(0, 1.2), (1, 0.7), (2, 0), (3, -0.4), (6, -0.4)],
     (Kind.DAY_OF_MONTH, "any"): [(-10, -0.3), (-1, 0.3), (0, 1.5), (1, 1.5), (3, 0.5), (9, -0.3)],

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from dbtse.methods.evidence import scoring
 from dbtse.methods.evidence.calibration import UNCORRECTED, fit_correction
 from dbtse.methods.evidence.case import Case
-from dbtse.methods.evidence.clues import starting_clue_weights
-from dbtse.methods.evidence.gaps import NO_GAPS, Gaps, fit_gaps, stretches
+from dbtse.methods.evidence.clues import VOLUME_CLUES, starting_clue_weights
+from dbtse.methods.evidence.gaps import NO_GAPS, Gaps, Rates, Stretches, covered_stretches, fit_gaps, plausible, latest_stretches, lifts, stretches_over
 from dbtse.methods.evidence.grid import Floats
 from dbtse.methods.evidence.lags import starting_weights
 from dbtse.methods.evidence.weighing import Examples, Weights, fit, joined
@@ -64,13 +64,34 @@ class Lessons:
         return [fold for fold in folds[: -(-_ENOUGH_HELD_OUT // max(len(folds[0]), 1))] if len(fold)]
 
 
-def find_gaps(case: Case, rows: Rows, weights: Weights) -> Gaps:
-    """From a sample of these undated rows."""
-    if not len(rows) or not case.calendar.articles:
+def find_gaps(case: Case, weights: Weights) -> Gaps:
+    """From samples of the undated and the dated articles."""
+    dated, undated = np.flatnonzero(case.day != NO_DAY), np.flatnonzero(case.day == NO_DAY)
+    if not len(dated):
         return NO_GAPS
-    edges = stretches(np.repeat(case.calendar.days, case.calendar.total.astype(int)))
-    sample = rows[:: len(rows) // _GAP_SAMPLE + 1]
-    return fit_gaps(case.arrays(scoring.gap_likelihoods, sample, weights, edges)[0], edges)
+    stretches = stretches_over(case.calendar.holes)
+    phrases = weights._replace(clues=weights.clues * (np.arange(len(weights.clues)) < VOLUME_CLUES))
+    every = _gap_scores(case, undated, phrases, np.vstack([stretches, covered_stretches(case.calendar.holes)]))
+    possible = plausible(stretches, every[:, : len(stretches)], every[:, len(stretches) :])
+    lift = lifts(_gap_scores(case, dated, weights, stretches))
+    rates = Rates(case.calendar.level / max(len(undated), 1), 1 / case.calendar.span)
+    return fit_gaps(stretches, _gap_scores(case, undated[: len(undated) * possible.any()], weights, stretches) * possible, lift, rates)
+
+
+def find_latest(case: Case, weights: Weights, lift: Floats) -> Gaps:
+    """For added articles, which may well be of the last few days or later. `lift` is the full run's."""
+    if not case.calendar.articles:
+        return NO_GAPS
+    holes = case.calendar.holes
+    stretches = np.vstack([stretches_over(holes)[: len(lift)], latest_stretches(holes)])
+    scores = _gap_scores(case, np.flatnonzero(case.day == NO_DAY), weights, stretches)
+    return fit_gaps(stretches, scores, np.pad(lift, (0, len(stretches) - len(lift)), constant_values=1))
+
+
+def _gap_scores(case: Case, rows: Rows, weights: Weights, stretches: Stretches) -> Floats:
+    if not len(rows):
+        return np.empty((0, len(stretches)), np.float32)
+    return case.arrays(scoring.gap_likelihoods, rows[:: len(rows) // _GAP_SAMPLE + 1], weights, stretches)[0]
 
 
 def with_peers(case: Case, fold: Rows, informed: Rows, weights: Weights, gaps: Gaps) -> Case:

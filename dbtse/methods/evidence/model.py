@@ -20,6 +20,8 @@ class Model:
 
     weights: Weights
     correction: Floats
+    lift: Floats
+    """Of the stretches beyond the ends of the archive."""
     wrong_share: float
     habitual_terms: Codes
     habitual_passages: Codes
@@ -34,7 +36,7 @@ class Model:
             self.weights.clues,
             lags.keys,
             lags.weights,
-            self.correction,
+            self.correction, self.lift,
             self.wrong_share,
             *habits,
         )
@@ -46,5 +48,5 @@ class Model:
         version, *arrays = np.load(io.BytesIO(stored), allow_pickle=False).values()
         if version != _FORMAT:
             return None
-        clues, keys, table, correction, wrong_share, *habits = arrays
-        return cls(Weights(clues, LagWeights(keys, table)), correction, float(wrong_share), *habits)
+        clues, keys, table, correction, lift, wrong_share, *habits = arrays
+        return cls(Weights(clues, LagWeights(keys, table)), correction, lift, float(wrong_share), *habits)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dbtse.methods.evidence import curves, gaps, lags, weighing
 from dbtse.methods.evidence.clues import VOLUME_CLUES, Block, Calendar, Scene
-from dbtse.methods.evidence.gaps import Gaps
+from dbtse.methods.evidence.gaps import Gaps, Stretches
 from dbtse.methods.evidence.grid import Floats, Kernel
 from dbtse.methods.evidence.weighing import Examples, Weights
 from dbtse.model.corpus import NO_DAY, Days
@@ -15,6 +15,8 @@ from dbtse.model.dating import Curves
 
 _AROUND_STATED = Kernel(8, 0.8)
 _THIN = 0.05
+# The weights were learned where there are dated articles, and from their outlets. Elsewhere they count less.
+_TRUST_IN_HOLES, _TRUST_BEYOND, _TRUST_IN_STRANGERS = 0.6, 0.3, 0.85
 _SAMPLES = curves.LEVELS[2::4][:12] + 0.01
 SAMPLES = len(_SAMPLES)
 
@@ -32,6 +34,13 @@ def _phrase_scores(block: Block, weights: Weights, bands: np.ndarray) -> Floats:
     return lags.summing(block.mentions, block.owner, len(block.rows)) @ profiles.take(lags.at_cells(bands))
 
 
+def _trust(scene: Scene) -> Floats:
+    """How much of the neighbours' weight holds in each cell."""
+    holes, day = scene.calendar.holes, scene.grid.centre
+    beyond = (day < holes[0, 1]) | (day >= holes[-1, 0]) if len(holes) else True
+    return (1 - (1 - np.where(beyond, _TRUST_BEYOND, _TRUST_IN_HOLES)) * scene.uncovered).astype(np.float32)
+
+
 def _weighed(block: Block, calendar: Calendar, weights: Weights) -> tuple[Floats, Floats, Scene]:
     """The probability a day under the dated articles' spread, and the log likelihood of each cell."""
     scene = Scene(block, calendar)
@@ -39,12 +48,14 @@ def _weighed(block: Block, calendar: Calendar, weights: Weights) -> tuple[Floats
         np.log(scene.broad),
         _phrase_scores(block, weights, lags.bands(block.mentions, block.grid)),
     )
+    trust = _trust(scene)
     for number, (weight, clue) in enumerate(zip(weights.clues, scene.clues(), strict=True)):
         if number < VOLUME_CLUES:
             usual = usual + weight * clue
+        elif not weights.clues[number:].any():
+            break
         else:
-            clue *= weight
-            evidence += clue
+            evidence += clue * (weight * trust)
     return curves.softmax(usual + np.log(block.grid.width)) / block.grid.width, evidence, scene
 
 
@@ -75,6 +86,7 @@ def posterior(block: Block, calendar: Calendar, weights: Weights, found: Gaps) -
     if len(beyond):
         prior = np.broadcast_to(prior, evidence.shape).copy()
         prior[beyond] += block.grid.shape.spread(_AROUND_STATED)[stated[beyond]]
+    evidence[block.stranger] *= _TRUST_IN_STRANGERS
     allowed = _allowed_days(block)
     evidence += np.log((prior + np.float32(1e-12)) * allowed + np.float32(1e-37))
     return curves.softmax(evidence)
@@ -110,10 +122,12 @@ def checks(block: Block, calendar: Calendar, weights: Weights) -> tuple[Days, Fl
     return block.grid.centre[cell], curves.chance_near(probability, block.grid, cell), odds
 
 
-def gap_likelihoods(block: Block, calendar: Calendar, weights: Weights, edges: Days) -> tuple[Floats]:
+def gap_likelihoods(block: Block, calendar: Calendar, weights: Weights, stretches: Stretches) -> tuple[Floats]:
+    """(articles, stretches) how well each stretch explains an article, against the dated articles' spread."""
     usual, evidence, _ = _weighed(block, calendar, weights)
     likelihood = curves.softmax(evidence) * (_allowed_days(block) > 0)
-    return (gaps.likelihoods(likelihood, usual * block.grid.width, block.grid, edges),)
+    as_dated = (likelihood * usual * block.grid.width).sum(axis=1, keepdims=True).clip(1e-9)
+    return (likelihood @ gaps.evenly(stretches, block.grid) / as_dated,)
 
 
 def examples(block: Block, calendar: Calendar, weights: Weights, seed: int) -> Examples:

@@ -8,7 +8,7 @@ from dbtse.methods.evidence.grid import Floats, as_dates
 from dbtse.model.corpus import Days
 
 _LEAST_WRONG = 0.005
-_SUSPICION = 0.75
+_SUSPICION = 0.45
 _FAR = 14
 _FEWEST_IN_PILE, _FEWEST_DAYS = 8, 5
 _PILE, _NEW_YEAR_PILE = 4, 2
