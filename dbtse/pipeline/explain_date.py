@@ -8,7 +8,7 @@ import numpy as np
 from dbtse.db import spaces
 from dbtse.methods.evidence import lags
 from dbtse.methods.evidence.grid import Grid, Shape
-from dbtse.methods.evidence.habits import hashes, with_outlet
+from dbtse.methods.evidence.habits import hashes, in_outlets
 from dbtse.methods.evidence.model import Model
 from dbtse.methods.ltc import idf, ltc
 from dbtse.model.corpus import Text
@@ -117,9 +117,7 @@ def _phrases(archive: Archive, run: Run, article: DateExplanation, language: str
     if (model := Model.from_bytes(archive.db.value("dating.model", run_id=run.run_id))) is None:
         return []
     mentions = find_mentions((np.zeros(1, int), [Text(article.title, article.body[:CHARACTERS])], language))
-    mentions = mentions[
-        ~np.isin(with_outlet(hashes([article.source or ""]), mentions.passage), model.habitual_passages)
-    ]
+    mentions = in_outlets(mentions, hashes([article.source or ""]), model.habitual_passages)
     grid = Grid(_YEAR, day.toordinal() - _YEAR.length // 2)
     scores = model.weights.lags.profiles(mentions).take(lags.at_cells(lags.bands(mentions, grid)))
     odds = np.exp(scores * lags.shares(mentions)[:, None])

@@ -98,7 +98,7 @@ def _case(
     graphs: dict[str, Neighbors],
     census: Census,
 ) -> Case:
-    mentions = mentions[~np.isin(habits.passage_codes(corpus, mentions), passages)]
+    mentions = habits.in_outlets(mentions, habits.hashes(corpus.outlets)[corpus.outlet[mentions.row]], passages)
     calendar = Calendar.of(*census, len(corpus.outlets) + 1)
     stated = stated_days(mentions, len(corpus), len(census.day))
     return Case(

@@ -47,7 +47,8 @@ class Case:
             if days is not None:
                 theirs = days[graph.rows[rows]]
                 known = (theirs[:, :, 0] != NO_DAY) & (graph.rows[rows] != NO_ROW)
-                voters[name] = Voters(theirs, graph.similarity[rows] * known)
+                kin = self.corpus.outlet[graph.rows[rows]] == self.corpus.outlet[rows, None]
+                voters[name] = Voters(theirs, graph.similarity[rows] * known, kin)
         return voters
 
     def likely_day(self, rows: Rows) -> Days:

@@ -20,7 +20,8 @@ from dbtse.model.mentions import Mentions
 BROAD = Kernel(40, 1.2)
 _VOLUME = ((Kernel(0.3, 4), 0.2), (Kernel(10, 4), 0.4), (Kernel(60, 4), 0.4))
 _OUTLET = ((Kernel(6, 4), 3, 0.1), (Kernel(60, 4), 30, 0.8))
-_WEEKDAY_WEIGHT, _OUTLET_WEEKDAY_WEIGHT = 0.7, 0.5
+_WEEKDAY_WEIGHT, _OUTLET_WEEKDAY_WEIGHT, _WEEKDAY_VOTE_WEIGHT = 0.7, 0.5, 0.2
+_WIDTH_WEIGHT = 0
 
 
 class Vote(NamedTuple):
@@ -33,6 +34,8 @@ class Vote(NamedTuple):
     gain: float
     start: float
     """Its weight before any learning."""
+    kin_only: bool = False
+    """Whether only neighbours from the same outlet vote."""
 
 
 VOTES = {
@@ -41,11 +44,13 @@ VOTES = {
         Vote(4, False, Kernel(0.7, 0.5), 100, 0.3),
         Vote(6, True, Kernel(0.7, 0.3), 100, 0.3),
         Vote(2, True, Kernel(80, 4), 10, 1),
+        Vote(3, False, Kernel(0.7, 0.3), 30, 0, kin_only=True),
     ),
     "wording": (
         Vote(2, False, Kernel(0.7, 0.05), 30, 0.7),
         Vote(4, False, Kernel(0.7, 0.7), 100, 0.2),
         Vote(4, True, Kernel(40, 4), 10, 0.8),
+        Vote(3, False, Kernel(0.7, 0.3), 30, 0, kin_only=True),
     ),
     "peers": (
         Vote(3, False, Kernel(0.7, 0.05), 30, 0.2),
@@ -55,7 +60,6 @@ VOTES = {
 }
 """Dated neighbours by terms and by wording, and undated ones by wording, at their estimated days."""
 
-EXTRA=()
 VOLUME_CLUES = len(_VOLUME) + 1
 """The first so many clues say only when the archive's dated articles appeared."""
 
@@ -64,8 +68,8 @@ def starting_clue_weights(graphs: list[str]) -> Floats:
     """In the order of `Scene.clues`."""
     volume = [*(start for _, start in _VOLUME), _WEEKDAY_WEIGHT]
     outlet = [*(start for *_, start in _OUTLET), _OUTLET_WEEKDAY_WEIGHT]
-    votes = [w for graph in graphs for w in [*(vote.start for vote in VOTES[graph]), *[0.2]*(graph in EXTRA)]]
-    return np.array([*volume, *outlet, 0, *votes], np.float32)
+    votes = [vote.start for graph in graphs for vote in VOTES[graph]]
+    return np.array([*volume, *outlet, _WIDTH_WEIGHT, _WEEKDAY_VOTE_WEIGHT, *votes], np.float32)
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,7 @@ class Voters(NamedTuple):
     days: Days
     """(articles, neighbours, samples) one day for a dated neighbour, and several for an estimated one."""
     similarity: Floats
+    kin: NDArray[np.bool_]
 
 
 class Block(NamedTuple):
@@ -160,12 +165,12 @@ class Scene:
     def clues(self) -> Iterator[Floats]:
         yield from self._volume_clues()
         yield from self._outlet_clues()
+        # A wide cell averages away the peaks within it, and this makes up for that.
         yield np.log(self.grid.width[None] ** 0.25, dtype=np.float32)
+        yield self._weekday_vote(self.block.voters["terms"])
         for graph, voters in self.block.voters.items():
             for vote in VOTES[graph]:
                 yield self._vote_clue(voters, vote)
-            if graph in EXTRA:
-                yield self._weekday_vote(voters)
 
     def _volume_clues(self) -> Iterator[Floats]:
         for kernel, _ in _VOLUME:
@@ -215,7 +220,8 @@ class Scene:
         articles, _, samples = voters.days.shape
         unit = voters.similarity.max(axis=1, keepdims=True) + 0.02 if vote.relative else 0.3
         gain = vote.gain * max(self.calendar.span, 400) / 400 / samples
-        weights = np.repeat((voters.similarity / unit) ** vote.power * np.float32(gain), samples)
+        similarity = voters.similarity * voters.kin if vote.kin_only else voters.similarity
+        weights = np.repeat((similarity / unit) ** vote.power * np.float32(gain), samples)
         indptr = np.arange(articles + 1, dtype=np.int32) * np.int32(voters.days[0].size)
         votes = csr_array((weights, self.grid.cell(voters.days).ravel(), indptr), (articles, len(self.grid)))
         density = (votes if samples == 1 else votes.toarray()) @ self.grid.shape.spread(vote.kernel)

@@ -9,7 +9,7 @@ from dbtse.methods.evidence.grid import Floats, Grid, Shape
 from dbtse.model.corpus import Days, Rows
 from dbtse.model.dating import CONFIDENCE_DAYS, Curves
 
-TOLERANCES = {0: 1.5, 1: 1, 3: 1, 7: 1.5, 14: 1, 30: 1}
+TOLERANCES = {0: 2.5, 1: 1, 3: 1, 7: 2, 14: 0.8, 30: 0.7}
 """The day reported has the greatest weighted sum of the chances of being within each."""
 LEVELS = np.arange(0.01, 1, 0.02)
 _INTERVAL = 40

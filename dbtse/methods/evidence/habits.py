@@ -4,6 +4,7 @@ Terms and passages are held as hashes joined to the outlet's, so a stored model 
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
@@ -13,7 +14,7 @@ from scipy.sparse import csr_array
 from dbtse.methods.ltc import document_frequency
 from dbtse.methods.sparse import spans, unit_rows, with_data
 from dbtse.model.corpus import Corpus
-from dbtse.model.mentions import Mentions
+from dbtse.model.mentions import NO_TRAIT, Mentions
 
 Codes = NDArray[np.uint64]
 
@@ -70,13 +71,17 @@ def without_terms(corpus: Corpus, habits: Codes) -> csr_array:
     return with_data(corpus.vectors, data)
 
 
-def passage_codes(corpus: Corpus, mentions: Mentions) -> Codes:
-    return with_outlet(hashes(corpus.outlets)[corpus.outlet[mentions.row]], mentions.passage)
+def in_outlets(mentions: Mentions, outlet: Codes, habits: Codes) -> Mentions:
+    """Without the habitual ones, and with the outlet as a trait: one reports on the day, another a day late."""
+    own = np.where(mentions.traits[:, 1] == NO_TRAIT, NO_TRAIT, outlet | 1).astype(np.uint32)
+    kept = ~np.isin(with_outlet(outlet, mentions.passage), habits)
+    return replace(mentions, traits=np.column_stack([mentions.traits, own]))[kept]
 
 
 def habitual_passages(corpus: Corpus, mentions: Mentions) -> Codes:
     """Time phrases that an outlet repeats word for word, such as a copyright year or the day of the crawl."""
-    codes, first, times = np.unique(passage_codes(corpus, mentions), return_index=True, return_counts=True)
+    passages = with_outlet(hashes(corpus.outlets)[corpus.outlet[mentions.row]], mentions.passage)
+    codes, first, times = np.unique(passages, return_index=True, return_counts=True)
     size = np.bincount(corpus.outlet)[corpus.outlet[mentions.row[first]]]
     share = np.where(mentions.dateline[first], _DATELINE_SHARE, _PASSAGE_SHARE)
     return codes[times >= np.maximum(_FEWEST_ARTICLES, share * size)]

@@ -59,8 +59,7 @@ class Lessons:
 
     def folds(self, suspects: Rows) -> list[Rows]:
         """As many as it takes to hold out enough articles."""
-        usable = self.shuffled[~np.isin(self.shuffled, suspects)]
-        folds = [np.sort(usable[number::_FOLDS]) for number in range(_FOLDS)]
+        folds = [np.setdiff1d(self.shuffled[number::_FOLDS], suspects) for number in range(_FOLDS)]
         return [fold for fold in folds[: -(-_ENOUGH_HELD_OUT // max(len(folds[0]), 1))] if len(fold)]
 
 
