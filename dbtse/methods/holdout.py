@@ -38,3 +38,18 @@ def middle_day(days: Days) -> int:
 def errors(guess: Days, truth: Days) -> NDArray[np.float64]:
     """Days off. An article with no estimate misses at every tolerance."""
     return np.where(guess == NO_DAY, np.inf, np.abs(guess - truth))
+
+
+def gap_split(dated: Mask, gap: Mask, share: float | None, rng: np.random.Generator) -> Split:
+    """The gap loses its dates and topics. So does all but `share` of the rest, if that is given."""
+    hidden = gap & dated
+    if share is not None:
+        others = rng.permutation(np.flatnonzero(dated & ~gap))
+        hidden[others[max(int(len(others) * share), 1) :]] = True
+    return Split(hidden, hidden)
+
+
+def calibration_error(confidence: NDArray[np.floating], right: Mask) -> float:
+    """The mean gap between what was claimed and what came true, over ten bands of confidence."""
+    band = np.minimum(confidence * 10, 9).astype(int)
+    return float(np.abs(np.bincount(band, confidence - right)).sum() / len(band))

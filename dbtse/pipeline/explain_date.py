@@ -12,13 +12,14 @@ from dbtse.methods.evidence.habits import hashes, in_outlets
 from dbtse.methods.evidence.model import Model
 from dbtse.methods.ltc import idf, ltc
 from dbtse.model.corpus import Text
+from dbtse.model.mentions import Mentions
 from dbtse.pipeline.archive import Archive
 from dbtse.pipeline.lookup import find_article
 from dbtse.pipeline.runs import Run, current_run
 from dbtse.text.time_mentions import CHARACTERS, find_mentions
 
 _SHARED_TERMS = 6
-_YEAR = Shape(365, 4, 2)
+_YEAR = Shape(365, 4)
 
 
 class Step(NamedTuple):
@@ -122,8 +123,18 @@ def _phrases(archive: Archive, run: Run, article: DateExplanation, language: str
     scores = model.weights.lags.profiles(mentions).take(lags.at_cells(lags.bands(mentions, grid)))
     odds = np.exp(scores * lags.shares(mentions)[:, None])
     factors = odds[:, grid.cell(np.array(day.toordinal()))] / odds[:, grid.width == 1].mean(axis=1)
+    return _located(article, mentions, factors.tolist())
+
+
+def time_phrases(article: DateExplanation, language: str) -> list[Phrase]:
+    """The phrases of any article, dated or not. Nothing weighs them, so each factor is 1."""
+    mentions = find_mentions((np.zeros(1, int), [Text(article.title, article.body[:CHARACTERS])], language))
+    return _located(article, mentions, [1.0] * len(mentions.start))
+
+
+def _located(article: DateExplanation, mentions: Mentions, factors: list[float]) -> list[Phrase]:
     encoded, phrases = f"{article.title}\n{article.body}".encode(), []
-    for first, last, factor in zip(mentions.start, mentions.end, factors.tolist(), strict=True):
+    for first, last, factor in zip(mentions.start, mentions.end, factors, strict=True):
         start, text = len(encoded[:first].decode()), encoded[first:last].decode()
         field, start = (
             ("title", start) if start < len(article.title) else ("body", start - len(article.title) - 1)

@@ -20,7 +20,6 @@ from dbtse.pipeline.spaces import current_space
 from dbtse.plugins import registry
 
 _NEIGHBORS = 16
-_GROWTH_BEFORE_DUE = 0.25
 _FEW_CHANGED = 5000
 
 
@@ -33,8 +32,6 @@ class DatesUpdate(NamedTuple):
     undated: int
     estimated: int
     suspects: int
-    full_run_due: bool
-    """Whether the archive has grown so much that a full run would learn better weights."""
 
 
 def update_dates(archive: Archive) -> DatesUpdate:
@@ -51,9 +48,8 @@ def update_dates(archive: Archive) -> DatesUpdate:
         changed = np.array(
             db.columns("dating.changed", run_id=run.run_id, revision=run.revision)[0], np.int64
         )
-        due = db.row("articles.totals").articles > (1 + _GROWTH_BEFORE_DUE) * run.articles
         if not len(changed):
-            return DatesUpdate(run, False, 0, 0, 0, 0, due)
+            return DatesUpdate(run, False, 0, 0, 0, 0)
         few = len(changed) <= min(run.articles, max(_FEW_CHANGED, run.articles // 20))
         counts = _add(archive, run, changed) if few else None
         if counts is None:
@@ -63,13 +59,13 @@ def update_dates(archive: Archive) -> DatesUpdate:
                 )
             )
         mark_updated(archive, run)
-        return DatesUpdate(current_run(archive, "dates") or run, False, len(changed), *counts, due)
+        return DatesUpdate(current_run(archive, "dates") or run, False, len(changed), *counts)
 
 
 def _whole(run: Run) -> DatesUpdate:
     summary = run.summary
     return DatesUpdate(
-        run, True, run.articles, summary["undated"], summary["estimated"], summary.get("suspects", 0), False
+        run, True, run.articles, summary["undated"], summary["estimated"], summary.get("suspects", 0)
     )
 
 

@@ -69,10 +69,13 @@ class Evidence:
         with progress.stage("Learning the weights"):
             first = lessons.weights(wrong) if len(wrong) > len(dated) / 200 else first
             gaps = find_gaps(case, first)
+            case = replace(case, windows=case.windows.widened(*gaps.reach))
             alone, together, case = learn(case, lessons, first, wrong, gaps)
         with progress.stage("Weighing the evidence"):
             dating = _dating(case, together, gaps, piled, wrong)
-        dating = replace(dating, model=Model(*alone, gaps.lift[: 2 * len(BEYOND)], share, *repeated).to_bytes())
+        dating = replace(
+            dating, model=Model(*alone, gaps.lift[: 2 * len(BEYOND)], share, *repeated).to_bytes()
+        )
         return _with_events(corpus, toolkit, dating) if self.events else dating
 
     def update(
@@ -87,7 +90,10 @@ class Evidence:
         learned = Round(known.weights, known.correction)
         wrong, _ = _contradicted(case, fresh[corpus.day[fresh] != NO_DAY], known.weights, known.wrong_share)
         case = replace(case, day=case.hiding(wrong).day)
-        return _dating(case, learned, find_latest(case, known.weights, known.lift), fresh[:0], wrong)
+        gaps = find_latest(case, known.weights, known.lift)
+        return _dating(
+            replace(case, windows=case.windows.widened(*gaps.reach)), learned, gaps, fresh[:0], wrong
+        )
 
 
 def _case(
@@ -98,7 +104,9 @@ def _case(
     graphs: dict[str, Neighbors],
     census: Census,
 ) -> Case:
-    mentions = habits.in_outlets(mentions, habits.hashes(corpus.outlets)[corpus.outlet[mentions.row]], passages)
+    mentions = habits.in_outlets(
+        mentions, habits.hashes(corpus.outlets)[corpus.outlet[mentions.row]], passages
+    )
     calendar = Calendar.of(*census, len(corpus.outlets) + 1)
     stated = stated_days(mentions, len(corpus), len(census.day))
     return Case(

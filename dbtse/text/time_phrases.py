@@ -35,7 +35,7 @@ def _any(patterns: Iterable[str]) -> str:
 def _worded_forms(language: str) -> list[str]:
     known = names(language)
     weekday = rf"(?:(?P<weekday>{_any(known.weekdays | known.short_weekdays)})\.?,?{_SPACE}(?:the |den )?)?"
-    month = rf"(?P<month>{_any(known.months | known.short_months)})"
+    month = rf"ב?(?P<month>{_any(known.months | known.short_months)})"
     day = f"(?P<day>{_SMALL})(?:st|nd|rd|th|er|º|-го)?"
     year = rf"(?:\.?,?{_SPACE}(?:de |del |of |năm )?{_YEAR})"
     return [

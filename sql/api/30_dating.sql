@@ -119,12 +119,6 @@ REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.clea
 
 CREATE OR REPLACE FUNCTION dbtse.clear_dating_of_articles() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    -- An event's top terms may be the deleted article's own words, so they go too.
-    WITH gone AS (
-        DELETE FROM dbtse.event_members WHERE article_id IN (SELECT article_id FROM old_rows)
-        RETURNING run_id, event_id
-    )
-    UPDATE dbtse.events SET top_terms = '{}' WHERE (run_id, event_id) IN (SELECT run_id, event_id FROM gone);
     DELETE FROM dbtse.topic_posteriors WHERE article_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.neighbors
     WHERE article_id IN (SELECT article_id FROM old_rows) OR neighbor_id IN (SELECT article_id FROM old_rows);
@@ -136,3 +130,51 @@ END $$;
 COMMENT ON FUNCTION dbtse.clear_dating_of_articles IS 'Trigger: a deleted article leaves every dating run.';
 CREATE OR REPLACE TRIGGER clear_dating AFTER DELETE ON dbtse.articles
 REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.clear_dating_of_articles();
+
+CREATE OR REPLACE FUNCTION dbtse.withdraw_top_terms() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    changed bigint[];
+BEGIN
+    IF TG_OP = 'DELETE' THEN
+        changed := ARRAY(SELECT article_id FROM old_rows);
+    ELSE
+        changed := ARRAY(
+            SELECT article_id FROM old_rows AS o JOIN new_rows AS n USING (article_id)
+            WHERE (o.title, o.body, o.language) <> (n.title, n.body, n.language)
+        );
+    END IF;
+    IF pg_catalog.cardinality(changed) = 0 THEN
+        RETURN NULL;
+    END IF;
+    -- An event's top terms may be one article's own words, so they all go.
+    UPDATE dbtse.events SET top_terms = '{}'
+    WHERE (run_id, event_id) IN (
+        SELECT run_id, event_id FROM dbtse.event_members WHERE article_id IN (SELECT unnest(changed))
+    );
+    -- A topic keeps the words that are still in the archive. A discovered one is named after its first three.
+    WITH alive AS (
+        SELECT ARRAY(SELECT term FROM dbtse.terms WHERE term IN (SELECT unnest(top_terms) FROM dbtse.topics)) AS terms
+    ), kept AS (
+        SELECT run_id, topic_id, ARRAY(
+            SELECT term FROM unnest(top_terms) WITH ORDINALITY AS top (term, place)
+            WHERE term = ANY (alive.terms) ORDER BY place
+        ) AS terms
+        FROM dbtse.topics, alive
+    )
+    UPDATE dbtse.topics AS t
+    SET top_terms = kept.terms, topic = CASE
+        WHEN t.topic = t.topic_id || ': ' || array_to_string(t.top_terms[:3], ' ')
+        THEN rtrim(t.topic_id || ': ' || array_to_string(kept.terms[:3], ' '))
+        ELSE t.topic
+    END
+    FROM kept
+    WHERE (t.run_id, t.topic_id) = (kept.run_id, kept.topic_id) AND t.top_terms <> kept.terms;
+    DELETE FROM dbtse.event_members WHERE TG_OP = 'DELETE' AND article_id IN (SELECT unnest(changed));
+    RETURN NULL;
+END $$;
+COMMENT ON FUNCTION dbtse.withdraw_top_terms IS 'Trigger: the words of deleted or replaced text leave topics and events.';
+-- Triggers fire in order of name, and these must follow those that take the words out of dbtse.terms.
+CREATE OR REPLACE TRIGGER withdraw_deleted AFTER DELETE ON dbtse.articles
+REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.withdraw_top_terms();
+CREATE OR REPLACE TRIGGER withdraw_replaced AFTER UPDATE ON dbtse.articles
+REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.withdraw_top_terms();

@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from dbtse.methods.evidence.grid import Floats
 
 _KNOTS = np.array([-6.0, -2.5, -1, 0.5, 2, 4, 7])
-_PRECISION = 6
-UNCORRECTED = np.zeros(len(_KNOTS), np.float32)
+_PRECISION = 15
+USUAL_CORRECTION = np.array([0, 0, 0.2, 0.1, -0.2, -0.5, -0.6], np.float32)
+"""Clues that overlap are counted twice where they are strongest, so the highest claims need lowering."""
 
 
 def _log_odds(probability: Floats) -> NDArray[np.float64]:
@@ -22,14 +23,16 @@ def corrected(claimed: Floats, correction: Floats) -> Floats:
 
 
 def fit_correction(claimed: Floats, right: NDArray[np.bool_]) -> Floats:
-    """Logistic regression by Newton's method, shrunk toward a smooth correction and toward none."""
+    """Logistic regression by Newton's method, shrunk toward the usual correction."""
     basis = np.column_stack([np.interp(_log_odds(claimed), _KNOTS, unit) for unit in np.eye(len(_KNOTS))])
     slopes = np.diff(np.eye(len(_KNOTS)), axis=0)
     penalty = _PRECISION * (slopes.T @ slopes + np.eye(len(_KNOTS)) / 3)
-    correction = UNCORRECTED
+    correction = USUAL_CORRECTION
     for _ in range(10):
         chance = corrected(claimed, correction)
         curvature = basis.T @ (basis * (chance * (1 - chance))[:, None]) + penalty
-        step = np.linalg.solve(curvature, basis.T @ (chance - right) + penalty @ correction)
+        step = np.linalg.solve(
+            curvature, basis.T @ (chance - right) + penalty @ (correction - USUAL_CORRECTION)
+        )
         correction = (correction - step.clip(-1, 1)).astype(np.float32)
     return correction

@@ -82,7 +82,16 @@ class Case:
                 day, outlet, low, high, stated, strange = (fact[own] for fact in facts)
                 grid = self.windows.grid(number)
                 yield Block(
-                    own, grid, day, outlet, low, high, stated, strange, *self.mentions.of(own), self.voters(own)
+                    own,
+                    grid,
+                    day,
+                    outlet,
+                    low,
+                    high,
+                    stated,
+                    strange,
+                    *self.mentions.of(own),
+                    self.voters(own),
                 )
 
     def map(

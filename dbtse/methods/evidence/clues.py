@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from dbtse.methods.evidence.gaps import Stretches, evenly, holes
+from dbtse.methods.evidence.gaps import NO_GAPS, Gaps, Stretches, evenly, holes
 from dbtse.methods.evidence.grid import Floats, Grid, Kernel
 from dbtse.model.corpus import NO_DAY, Days, Rows
 from dbtse.model.mentions import Mentions
@@ -133,7 +133,7 @@ class Block(NamedTuple):
 class Scene:
     """A block against the calendar."""
 
-    def __init__(self, block: Block, calendar: Calendar) -> None:
+    def __init__(self, block: Block, calendar: Calendar, gaps: Gaps = NO_GAPS) -> None:
         self.block, self.calendar, self.grid = block, calendar, block.grid
         self.cells = self.grid.cell(calendar.days)
         self.counts = np.bincount(self.cells, calendar.total, len(self.grid)).astype(np.float32)
@@ -141,8 +141,12 @@ class Scene:
         self.usual_week = (self.week + 1) / (self.week.sum() + 7)
         self.dated = np.flatnonzero(block.day != NO_DAY)
         self.own = self.grid.cell(block.day[self.dated])
-        self.uncovered = (evenly(calendar.holes, self.grid) @ np.diff(calendar.holes).ravel() / self.grid.width).astype(np.float32)
+        self.uncovered = (
+            evenly(calendar.holes, self.grid) @ np.diff(calendar.holes).ravel() / self.grid.width
+        ).astype(np.float32)
         """The share of each cell's days that are in a hole."""
+        self.in_gaps = gaps.density(self.grid) * np.float32(calendar.span)
+        """How thickly the undated articles were presumed to lie there, which their votes must not repeat."""
 
     def _less_own(self, sums: Floats, each: Floats) -> Floats:
         """`each[c]` is what an article in cell c added to `sums`."""
@@ -166,7 +170,7 @@ class Scene:
         yield from self._volume_clues()
         yield from self._outlet_clues()
         # A wide cell averages away the peaks within it, and this makes up for that.
-        yield np.log(self.grid.width[None] ** 0.25, dtype=np.float32)
+        yield np.log(self.grid.width[None] ** (0.25 * self.grid.shape.moving), dtype=np.float32)
         yield self._weekday_vote(self.block.voters["terms"])
         for graph, voters in self.block.voters.items():
             for vote in VOTES[graph]:
@@ -226,6 +230,7 @@ class Scene:
         votes = csr_array((weights, self.grid.cell(voters.days).ravel(), indptr), (articles, len(self.grid)))
         density = (votes if samples == 1 else votes.toarray()) @ self.grid.shape.spread(vote.kernel)
         volume = self.volume(vote.kernel) / np.float32(self.calendar.level)
-        density /= np.maximum(volume + np.float32(0.05), self.uncovered)
+        least = self.uncovered if samples == 1 else np.maximum(self.uncovered, self.in_gaps)
+        density /= np.maximum(volume + np.float32(0.05), least)
         density += 1
         return np.log(density, out=density)

@@ -39,9 +39,11 @@ class Gaps(NamedTuple):
     """Turns each stretch's score into a likelihood ratio. In a hole, a lack of neighbours tells nothing."""
 
     @property
-    def beyond(self) -> float:
-        """The share that lies before the archive's first day or after its last."""
-        return float(self.share[: 2 * len(BEYOND)].sum())
+    def reach(self) -> tuple[int, int]:
+        """How many days before the archive, and after it, hold enough articles to tell the days apart."""
+        likely = self.share[: 2 * len(BEYOND)].reshape(-1, len(BEYOND)) > 0.02
+        after, before = (likely * BEYOND.clip(max=150)).max(axis=1) if len(likely) else (0, 0)
+        return int(before), int(after)
 
     def density(self, grid: Grid) -> Floats:
         return (evenly(self.stretches, grid) @ (self.share * self.lift) / grid.width).astype(np.float32)
@@ -103,7 +105,7 @@ def latest_stretches(holes: Stretches) -> Stretches:
 
 
 def lifts(dated: Floats) -> NDArray[np.float64]:
-    """From the stretches' scores for dated articles, which are in none. A likelihood ratio averages 1 there."""
+    """From the scores of dated articles, which are in no gap. A likelihood ratio averages 1 over those."""
     return (1 / ((dated.sum(axis=0, dtype=np.float64) + 10) / (len(dated) + 10))).clip(0.2, 200)
 
 
@@ -126,7 +128,9 @@ def plausible(stretches: Stretches, by_phrases: Floats, elsewhere: Floats) -> ND
     return np.array([gains[0] > _LEAST_GAIN, gains[1] > _LEAST_GAIN, gains[2] > 1 or silent])[group]
 
 
-def fit_gaps(stretches: Stretches, scores: Floats, lift: NDArray[np.floating], rates: Rates | None = None) -> Gaps:
+def fit_gaps(
+    stretches: Stretches, scores: Floats, lift: NDArray[np.floating], rates: Rates | None = None
+) -> Gaps:
     """No gaps, unless they explain the articles clearly better."""
     share, gain = _mixture(scores * lift.astype(np.float32), rates)
     return Gaps(stretches, share * (gain > _LEAST_GAIN), lift)

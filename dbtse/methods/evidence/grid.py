@@ -46,11 +46,13 @@ class Shape(NamedTuple):
 
     length: int
     reach: int
-    growth: float
+    moving: bool = False
+    """Whether many articles are of days outside their window, which calls for finer cells there."""
 
     @lru_cache(maxsize=4)  # noqa: B019
     def edges(self) -> Days:
-        widths = np.ceil(4 * self.growth ** np.arange(200).clip(max=np.log(self.reach) / np.log(self.growth)))
+        growth = 1.12 if self.moving else 1.7
+        widths = np.ceil(4 * growth ** np.arange(np.log(self.reach) / np.log(growth) + 1))
         outward = widths.cumsum().astype(np.int64)
         outward = outward[: np.searchsorted(outward, self.reach) + 1]
         return np.concatenate([-outward[::-1], np.arange(self.length + 1), self.length + outward])
@@ -111,14 +113,21 @@ class Windows(NamedTuple):
     def over(cls, days: Days) -> Self:
         """For an archive with these dated days, one for each article."""
         if not len(days):
-            return cls(Shape(_SHORTEST_WINDOW, 3 * 365, 2), _UNIX_EPOCH, False)
+            return cls(Shape(_SHORTEST_WINDOW, 3 * 365), _UNIX_EPOCH, False)
         reach = int(min(np.ptp(days) + 3 * 365, _FARTHEST))
         low, high = np.quantile(days, [0.005, 0.995], method="nearest")
         usual = days[(days > low - 60) & (days < high + 60)]
         length = max(int(np.ptp(usual)) + 2 * _MARGIN, _SHORTEST_WINDOW)
         if length > _LONGEST_WINDOW:
-            return cls(Shape(_MOVING_WINDOW, reach, 1.12), int(low), False)
-        return cls(Shape(length, reach, 2), (int(usual.min()) + int(usual.max()) - length) // 2, True)
+            return cls(Shape(_MOVING_WINDOW, reach, moving=True), int(low), False)
+        return cls(Shape(length, reach), (int(usual.min()) + int(usual.max()) - length) // 2, True)
+
+    def widened(self, before: int, after: int) -> Self:
+        """A single window with so many more days on each side."""
+        if not self.single:
+            return self
+        shape = self.shape._replace(length=self.shape.length + before + after)
+        return self._replace(shape=shape, origin=self.origin - before)
 
     def around(self, days: Days) -> NDArray[np.integer]:
         """The window that has each day in its middle half, or else window 0 if that is the only usual one."""

@@ -72,7 +72,7 @@ def without_terms(corpus: Corpus, habits: Codes) -> csr_array:
 
 
 def in_outlets(mentions: Mentions, outlet: Codes, habits: Codes) -> Mentions:
-    """Without the habitual ones, and with the outlet as a trait: one reports on the day, another a day late."""
+    """Without the habitual ones, and with the outlet as a trait, since some report a day late."""
     own = np.where(mentions.traits[:, 1] == NO_TRAIT, NO_TRAIT, outlet | 1).astype(np.uint32)
     kept = ~np.isin(with_outlet(outlet, mentions.passage), habits)
     return replace(mentions, traits=np.column_stack([mentions.traits, own]))[kept]

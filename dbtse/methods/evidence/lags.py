@@ -15,7 +15,7 @@ from dbtse.model.mentions import NO_TRAIT, NO_WEEKDAY, Kind, Mentions, trait
 
 # The first lag of each band after the first. A lag is the candidate day less the first day named.
 # fmt: off
-_EDGES = {
+EDGES = {
     Kind.WEEKDAY: [1, 2, 3, 4, 5, 6],
     Kind.DAY_OF_MONTH: [-10, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 9],
     Kind.DATE: [-365, -183, -120, -75, -45, -30, -21, -14, -10, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12, 18,
@@ -28,10 +28,11 @@ _EDGES = {
 # fmt: on
 BANDS = 29
 _BLURRED = BANDS - 1
-"""The band of a cell too wide to lie at any one lag."""
+"""The band of a cell too wide to lie at any one lag. It takes the mean odds over a week or a month."""
+_DAYS_IN_CYCLE = {Kind.WEEKDAY: np.ones(7), Kind.DAY_OF_MONTH: np.diff([-15, *EDGES[Kind.DAY_OF_MONTH], 16])}
 _FARTHEST = 4000
 _BAND_OF_LAG = np.array(
-    [np.searchsorted(_EDGES[kind], np.arange(-_FARTHEST, _FARTHEST + 1), side="right") for kind in Kind],
+    [np.searchsorted(EDGES[kind], np.arange(-_FARTHEST, _FARTHEST + 1), side="right") for kind in Kind],
     np.uint8,
 )
 _FEWEST_USES = 6
@@ -58,7 +59,7 @@ _START: dict[tuple[Kind, str], list[tuple[int, float]]] = {
     (Kind.DATE, "first"): [(-120, 0), (-14, 0.6), (0, 1), (2, 1), (14, 0.5), (120, 0)],
     (Kind.DATE, "dateline"): [(-1, 0), (0, 6), (1, 3), (3, 0)],
     (Kind.DATE, "lead"): [(-120, -0.2), (-14, 0.3), (0, 0.8), (2, 0.8), (14, 0.2), (120, -0.2)],
-    (Kind.DATE, "past"): [(-1, -0.4), (1, 0.4), (30, 0.3), (183, 0)],
+    (Kind.DATE, "past"): [(-1, -0.4), (0, 0.4), (30, 0.3), (183, 0)],
     (Kind.DATE, "future"): [(-183, 0), (-30, 0.4), (-1, 0.5), (1, -0.4)],
     (Kind.DATE, "~holiday"): [(-75, -0.2), (-21, 1), (0, 1.8), (4, 1.4), (18, 0.5), (60, -0.2)],
     (Kind.MONTH, "~season"): [(-183, -0.2), (-60, 0.4), (10, 0.6), (61, 0.2), (122, -0.2)],
@@ -91,7 +92,11 @@ class LagWeights:
 
     def profiles(self, mentions: Mentions) -> NDArray[np.float32]:
         """(mentions, BANDS)"""
-        return self.design(mentions) @ self.weights
+        profiles = self.design(mentions) @ self.weights
+        for kind, days in _DAYS_IN_CYCLE.items():
+            odds = np.exp(profiles[mentions.kind == kind, : len(days)])
+            profiles[mentions.kind == kind, _BLURRED] = np.log(odds @ days / days.sum())
+        return profiles
 
 
 def starting_weights(examples: Mentions) -> LagWeights:
@@ -103,7 +108,7 @@ def starting_weights(examples: Mentions) -> LagWeights:
     keys = np.union1d(used[uses >= _FEWEST_USES], preset)
     weights = np.zeros((len(keys), BANDS), np.float32)
     for key, ((kind, _), corners) in zip(preset, _START.items(), strict=True):
-        edges = np.array([_EDGES[kind][0] - 1, *_EDGES[kind], _EDGES[kind][-1] + 1])
+        edges = np.array([EDGES[kind][0] - 1, *EDGES[kind], EDGES[kind][-1] + 1])
         middles = (edges[:-1] + edges[1:] - 1) / 2
         weights[np.searchsorted(keys, key), : len(middles)] = np.interp(
             middles, [lag for lag, _ in corners], [weight for _, weight in corners]

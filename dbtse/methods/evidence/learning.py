@@ -12,10 +12,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dbtse.methods.evidence import scoring
-from dbtse.methods.evidence.calibration import UNCORRECTED, fit_correction
+from dbtse.methods.evidence.calibration import USUAL_CORRECTION, fit_correction
 from dbtse.methods.evidence.case import Case
 from dbtse.methods.evidence.clues import VOLUME_CLUES, starting_clue_weights
-from dbtse.methods.evidence.gaps import NO_GAPS, Gaps, Rates, Stretches, covered_stretches, fit_gaps, plausible, latest_stretches, lifts, stretches_over
+from dbtse.methods.evidence.gaps import (
+    NO_GAPS,
+    Gaps,
+    Rates,
+    Stretches,
+    covered_stretches,
+    fit_gaps,
+    latest_stretches,
+    lifts,
+    plausible,
+    stretches_over,
+)
 from dbtse.methods.evidence.grid import Floats
 from dbtse.methods.evidence.lags import starting_weights
 from dbtse.methods.evidence.weighing import Examples, Weights, fit, joined
@@ -70,11 +81,18 @@ def find_gaps(case: Case, weights: Weights) -> Gaps:
         return NO_GAPS
     stretches = stretches_over(case.calendar.holes)
     phrases = weights._replace(clues=weights.clues * (np.arange(len(weights.clues)) < VOLUME_CLUES))
-    every = _gap_scores(case, undated, phrases, np.vstack([stretches, covered_stretches(case.calendar.holes)]))
+    every = _gap_scores(
+        case, undated, phrases, np.vstack([stretches, covered_stretches(case.calendar.holes)])
+    )
     possible = plausible(stretches, every[:, : len(stretches)], every[:, len(stretches) :])
     lift = lifts(_gap_scores(case, dated, weights, stretches))
     rates = Rates(case.calendar.level / max(len(undated), 1), 1 / case.calendar.span)
-    return fit_gaps(stretches, _gap_scores(case, undated[: len(undated) * possible.any()], weights, stretches) * possible, lift, rates)
+    return fit_gaps(
+        stretches,
+        _gap_scores(case, undated[: len(undated) * possible.any()], weights, stretches) * possible,
+        lift,
+        rates,
+    )
 
 
 def find_latest(case: Case, weights: Weights, lift: Floats) -> Gaps:
@@ -109,10 +127,10 @@ def learn(
     undated, folds = np.flatnonzero(case.day == NO_DAY), lessons.folds(suspects)
     start = first._replace(clues=starting_clue_weights(list(case.graphs)))
     if not folds:
-        plain = Round(first, UNCORRECTED)
+        plain = Round(first, USUAL_CORRECTION)
         if "peers" not in case.graphs:
             return plain, plain, case
-        return plain, Round(start, UNCORRECTED), with_peers(case, undated[:0], undated, first, gaps)
+        return plain, Round(start, USUAL_CORRECTION), with_peers(case, undated[:0], undated, first, gaps)
     unseen = [lessons.weights(suspects, fold) for fold in folds]
     alone = Round(first, _correction([case] * len(folds), folds, unseen))
     if "peers" not in case.graphs:

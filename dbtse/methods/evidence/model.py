@@ -36,7 +36,8 @@ class Model:
             self.weights.clues,
             lags.keys,
             lags.weights,
-            self.correction, self.lift,
+            self.correction,
+            self.lift,
             self.wrong_share,
             *habits,
         )

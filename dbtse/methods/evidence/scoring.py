@@ -13,10 +13,10 @@ from dbtse.methods.evidence.weighing import Examples, Weights
 from dbtse.model.corpus import NO_DAY, Days
 from dbtse.model.dating import Curves
 
-_AROUND_STATED = Kernel(8, 0.8)
+_AROUND_STATED = Kernel(2, 0.6)
 _THIN = 0.05
 # The weights were learned where there are dated articles, and from their outlets. Elsewhere they count less.
-_TRUST_IN_HOLES, _TRUST_BEYOND, _TRUST_IN_STRANGERS = 0.6, 0.3, 0.85
+_TRUST_IN_HOLES, _TRUST_IN_STRANGERS = 0.55, 0.85
 _SAMPLES = curves.LEVELS[2::4][:12] + 0.01
 SAMPLES = len(_SAMPLES)
 
@@ -34,21 +34,16 @@ def _phrase_scores(block: Block, weights: Weights, bands: np.ndarray) -> Floats:
     return lags.summing(block.mentions, block.owner, len(block.rows)) @ profiles.take(lags.at_cells(bands))
 
 
-def _trust(scene: Scene) -> Floats:
-    """How much of the neighbours' weight holds in each cell."""
-    holes, day = scene.calendar.holes, scene.grid.centre
-    beyond = (day < holes[0, 1]) | (day >= holes[-1, 0]) if len(holes) else True
-    return (1 - (1 - np.where(beyond, _TRUST_BEYOND, _TRUST_IN_HOLES)) * scene.uncovered).astype(np.float32)
-
-
-def _weighed(block: Block, calendar: Calendar, weights: Weights) -> tuple[Floats, Floats, Scene]:
+def _weighed(
+    block: Block, calendar: Calendar, weights: Weights, found: Gaps = gaps.NO_GAPS
+) -> tuple[Floats, Floats, Scene]:
     """The probability a day under the dated articles' spread, and the log likelihood of each cell."""
-    scene = Scene(block, calendar)
+    scene = Scene(block, calendar, found)
     usual, evidence = (
         np.log(scene.broad),
         _phrase_scores(block, weights, lags.bands(block.mentions, block.grid)),
     )
-    trust = _trust(scene)
+    trust = 1 - np.float32(1 - _TRUST_IN_HOLES) * scene.uncovered
     for number, (weight, clue) in enumerate(zip(weights.clues, scene.clues(), strict=True)):
         if number < VOLUME_CLUES:
             usual = usual + weight * clue
@@ -77,7 +72,7 @@ def _allowed_days(block: Block) -> Floats:
 
 def posterior(block: Block, calendar: Calendar, weights: Weights, found: Gaps) -> Floats:
     """(articles, cells) the probability that each article is of each cell."""
-    usual, evidence, scene = _weighed(block, calendar, weights)
+    usual, evidence, scene = _weighed(block, calendar, weights, found)
     prior = usual * np.float32((1 - found.share.sum()) * bool(calendar.articles)) + found.density(block.grid)
     # Where the archive has next to no dated article, a date that the text states stands in for them.
     stated = block.grid.cell(block.stated)
@@ -122,7 +117,9 @@ def checks(block: Block, calendar: Calendar, weights: Weights) -> tuple[Days, Fl
     return block.grid.centre[cell], curves.chance_near(probability, block.grid, cell), odds
 
 
-def gap_likelihoods(block: Block, calendar: Calendar, weights: Weights, stretches: Stretches) -> tuple[Floats]:
+def gap_likelihoods(
+    block: Block, calendar: Calendar, weights: Weights, stretches: Stretches
+) -> tuple[Floats]:
     """(articles, stretches) how well each stretch explains an article, against the dated articles' spread."""
     usual, evidence, _ = _weighed(block, calendar, weights)
     likelihood = curves.softmax(evidence) * (_allowed_days(block) > 0)

@@ -17,8 +17,6 @@ from dbtse.model.dating import Curves
 from dbtse.model.mentions import Kind
 
 _SHOWN_BY_TERMS = 3
-_DOUBT_BEYOND = 0.6
-"""Off the log odds, where all the undated lie beyond the archive: nothing there can check the confidence."""
 
 
 class Verdicts(NamedTuple):
@@ -44,14 +42,13 @@ def verdicts(case: Case, rows: Rows, learned: Round, gaps: Gaps) -> Verdicts:
     found = Verdicts(np.full(len(case.day), NO_ROW), [])
     rows = rows[_has_evidence(case, rows)]
     near = case.likely_day(rows)
-    correction = learned.correction - _DOUBT_BEYOND * gaps.beyond
     for _ in range(2):
         start, done = np.zeros(len(case.day), np.int64), sum(len(part.day) for part in found.parts)
         best = np.zeros(len(case.day), np.int64)
         start[rows] = case.windows.origin + case.windows.around(near) * (case.windows.shape.length // 2)
         for own, part in case.map(scoring.estimates, rows, learned.weights, gaps, near=near):
             found.place[own], best[own] = np.arange(done, done := done + len(own)), part.day
-            found.parts.append(part._replace(confidence=corrected(part.confidence, correction)))
+            found.parts.append(part._replace(confidence=corrected(part.confidence, learned.correction)))
         rows = rows[(best[rows] < start[rows]) | (best[rows] >= start[rows] + case.windows.shape.length)]
         near = best[rows]
     return found
