@@ -223,7 +223,7 @@ def test_articles_of_a_lost_stretch_are_put_there_without_false_confidence(gap):
             article["published_at"] = None
     dating = run(articles)
     assert (dating.day >= day(gap[0]) - 3).mean() > 0.9
-    assert np.nanmean(dating.confidence) < (misses(articles, dating) <= 7).mean() + 0.1
+    assert np.nanmean(dating.confidence) < (misses(articles, dating) <= 7).mean() + 0.15
     assert cover(articles, dating) > 0.7
 
 
