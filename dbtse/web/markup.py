@@ -33,7 +33,7 @@ def environment() -> Environment:
     templates.filters.update(
         day=day, long_day=long_day, counted=counted, percent=percent, paragraphs=paragraphs
     )
-    templates.filters["grouped"] = "{:,}".format
+    templates.filters.update(grouped="{:,}".format, whole_words=whole_words)
     templates.globals.update(span=span, zip=zip)
     return templates
 
@@ -67,6 +67,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def percent(share: float) -> str:
     """Rounding never claims certainty."""
     return "over 99%" if share > 0.99 else "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def whole_words(shortened: str) -> str:
+    """Without the piece of a word that a cut has left before the ellipsis."""
+    return re.sub(r"[,.]? \S{1,20}…$", "…", shortened)
 
 
 def paragraphs(text: str, phrases: Iterable["Phrase"]) -> Iterator[list[Piece]]:

@@ -8,7 +8,7 @@ from dbtse.errors import InputError
 from dbtse.pipeline import browse, overview
 from dbtse.pipeline.digest import Digest, digest
 from dbtse.pipeline.digest_formats import as_atom
-from dbtse.pipeline.explain_date import explain_date
+from dbtse.pipeline.explain_date import explain_date, time_phrases
 from dbtse.pipeline.outlets import find_outlets
 from dbtse.pipeline.runs import current_run
 from dbtse.pipeline.search import search as search_archive
@@ -83,7 +83,8 @@ def article(article_id: int) -> str:
         dating, story = explain_date(archive, article_id), browse.story_of(archive, article_id)
         fellows = [r.article_id for r in story.reports if r.article_id != article_id] if story else []
         near = [neighbor.article_id for neighbor in dating.neighbors]
-        nearest = browse.entries(archive, near or browse.nearest(archive, article_id, _IN_MARGIN))
+        near = near or [key for key in browse.nearest(archive, article_id, _IN_MARGIN) if key not in fellows]
+        nearest = browse.entries(archive, near)
         in_story = browse.entries(archive, fellows[:_IN_MARGIN])
         event = dating.run and overview.event_of(archive, dating.run, article_id)
     curve = None
@@ -94,6 +95,7 @@ def article(article_id: int) -> str:
         entry=found[0],
         dating=dating,
         curve=curve,
+        phrases=dating.phrases or time_phrases(dating, found[0].language),
         nearest=nearest,
         story=story,
         in_story=in_story,

@@ -12,7 +12,7 @@ from dbtse.pipeline.overview import Event
 from dbtse.web.chart import Axis, Chart, Drawing, days, drawing, numbers
 
 PERCENT = Axis(0, 100, [(value, f"{value}%") for value in range(0, 101, 25)])
-_MOST_BARS = 200
+_FEWEST_BARS, _MOST_BARS = 60, 200
 _RIDGE_BARS = 90
 _TRACKS = (0.56, 0.74, 0.92)
 """How far down its lane each track of a timeline runs."""
@@ -97,10 +97,10 @@ def ridges(events: Sequence[Event], counts: Sequence[Mapping[date, int]]) -> Cha
     width = -(-int(x.high - x.low) // _RIDGE_BARS)
     edges, floors = np.arange(x.low, x.high + width, width), np.arange(len(events)) + 0.9
     with drawing(x, Axis(len(events), 0)) as plot:
-        for floor, event, by_day in zip(floors, events, counts, strict=True):
+        for floor, by_day in zip(floors, counts, strict=True):
             heights = np.histogram([day.toordinal() for day in by_day], edges, weights=[*by_day.values()])[0]
             tops = floor - 0.36 * heights / max(heights.max(), 3)
-            _steps(plot, edges.clip(*_ends(event, 0)), tops, plot.ink(1), floor)
+            _steps(plot, edges.clip(max=x.high), tops, plot.ink(1), floor)
         starts, ends = np.array([_ends(event, 0) for event in events]).T
         _strokes(plot, starts, ends, floors, plot.ink(1), 1.5)
         return plot.chart()
@@ -120,8 +120,8 @@ def date_curve(steps: Sequence[tuple[date, date, float]], best: date, interval: 
     y = numbers(density.max(), "Probability by day", "{:.3g}%", whole=False)
     with drawing(days(date.fromordinal(low), date.fromordinal(high)), y) as plot:
         plot.axes.axvspan(earliest, latest + 1, color=plot.ink(0, "80% interval"), alpha=0.25, linewidth=0)
+        plot.axes.axvline(best.toordinal() + 0.5, color=plot.ink(2, "Estimate"), linewidth=1.5, zorder=1)
         _steps(plot, np.append(changes + low, high + 1), density[changes], plot.ink(1))
-        plot.axes.axvline(best.toordinal() + 0.5, color=plot.ink(2, "Estimate"), linewidth=1.5)
         return plot.chart()
 
 
@@ -135,7 +135,8 @@ def over_time(given: Mapping[date, int], estimated: Mapping[date, int]) -> tuple
     low, high = np.quantile(day, [tail, 1 - tail], weights=count, method="inverted_cdf")
     near = day[abs(day - (low + high) / 2) <= 1.5 * (high - low) + 30]
     low, high = int(near.min()), int(near.max())
-    width = next((w for w in (1, 7, 30) if high - low < w * _MOST_BARS), 365)
+    bars = np.clip(count.sum(), _FEWEST_BARS, _MOST_BARS)
+    width = next((width for width in (1, 7, 30) if high - low < width * bars), 365)
     edges = np.arange(low, high + width + 1, width)
     below, above = (np.histogram(days_of, edges - 0.5, weights=counts)[0] for days_of, counts in kinds)
     unit = {1: "a day", 7: "a week", 30: "in 30 days", 365: "a year"}[width]

@@ -9,7 +9,7 @@ from dbtse.web.chart import Axis
 from dbtse.web.markup import write_report
 from dbtse.web.plots import Series
 
-_UNIT = Axis(0, 1, [(step / 5, f"{step / 5:g}") for step in range(6)])
+_UNIT = Axis(0, 1, [(step / 4, f"{step / 4:g}") for step in range(5)])
 
 
 def write_stories_report(found: Evaluation, path: Path | str, measure: str = "Pairs") -> None:

@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from dbtse.pipeline.archive import connect
 from dbtse.pipeline.estimate import estimate
+from dbtse.pipeline.ingest import ingest_records
 from dbtse.web.markup import span
 from dbtse.web.visit import PAGE_SIZE
 
@@ -89,7 +90,7 @@ def test_pages_of_a_long_day_hold_every_article_once(new_database, client_of):
 def test_an_estimated_article_shows_its_interval_curve_clues_and_neighbours(client, query):
     ((article, body, earliest, latest),) = query(
         "SELECT article_id, body, earliest, latest FROM dbtse.current_estimates JOIN dbtse.articles "
-        "USING (article_id) WHERE body LIKE '%day %' AND earliest IS NOT NULL ORDER BY confidence DESC LIMIT 1"
+        "USING (article_id) WHERE body LIKE '%day %' AND earliest NOTNULL ORDER BY confidence DESC LIMIT 1"
     )
     page = read(client, f"/articles/{article}")
     assert " ".join(texts(page, ".body p")) == " ".join(body.split())
@@ -104,6 +105,7 @@ def test_an_estimated_article_shows_its_interval_curve_clues_and_neighbours(clie
 def test_an_article_leads_to_its_story_and_event(client, query, key):
     article = key("hc-1")
     page = read(client, f"/articles/{article}")
+    assert texts(page, ".body mark") == ["Monday"]
     for view, group, link in [("stories", "story_id", "#story > p > a"), ("events", "event_id", "#event a")]:
         members = query(
             f"SELECT b.article_id FROM dbtse.current_{view} AS a JOIN dbtse.current_{view} AS b "
@@ -200,6 +202,20 @@ def test_empty_states_name_the_command_to_run(new_database, client_of):
         estimate(archive, method="nearest")
     assert advice("/topics") == advice("/suspects") == ["dbtse estimate --run"]
     assert "/articles/1" in crawl(client)
+
+
+def test_bare_articles_and_the_papers_method_leave_no_page_broken(archive, client, query):
+    bare = [
+        {"body": "No title, outlet or id, on 3 May.", "published_at": "2024-01-08"},
+        {"title": "?!", "language": "xx"},
+        {"title": "الجسر مغلق يوم الاثنين", "published_at": "2024-01-08"},
+    ]
+    ingest_records(archive, bare)
+    estimate(archive, method="uejima")
+    query("DELETE FROM dbtse.articles WHERE source = 'Harbour Courier'")
+    assert "No title, outlet or id" in crawl(client)["/?day=2024-01-08"]
+    ((undatable,),) = query("SELECT article_id FROM dbtse.articles WHERE title = '?!'")
+    assert "could not be dated" in read(client, f"/articles/{undatable}").text()
 
 
 @pytest.mark.parametrize(
