@@ -106,7 +106,5 @@ def _calibration(trials: Trials) -> Calibration:
     )
     _, place, sizes = np.unique(np.searchsorted(edges, confidence), return_inverse=True, return_counts=True)
     stated, found = (100 * np.bincount(place, values) / sizes for values in (confidence, right))
-    covered = (
-        float(100 * np.concatenate(trials.covered)[dated].mean()) if trials.covered and dated.any() else None
-    )
+    *_, covered = trials.honesty()
     return Calibration(trials.label, stated, found, covered)

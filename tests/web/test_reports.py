@@ -45,11 +45,14 @@ def test_calibration_and_outlets_on_a_worked_example(tmp_path):
     truth = np.full(20, planted.START.toordinal())
     # The sure half is right 8 times in 10, and the unsure half once. Outlet b has the last five, all wrong.
     off = np.array([0] * 8 + [20] * 2 + [7] + [20] * 9)
-    trials = Trials("method")
-    trials.add(truth, dict.fromkeys(TOLERANCES, truth + off))
-    trials.outlets.append(np.array(["a"] * 15 + ["b"] * 5, object))
-    trials.confidence.append(np.repeat([0.9, 0.3], 10))
-    trials.covered.append(np.arange(20) < 15)
+    trials = Trials(
+        "method",
+        [truth],
+        {tolerance: [off] for tolerance in TOLERANCES},
+        outlets=[np.array(["a"] * 15 + ["b"] * 5, object)],
+        confidence=[np.repeat([0.9, 0.3], 10)],
+        covered=[np.arange(20) < 15],
+    )
     write_dates_report([trials], path := tmp_path / "worked.html")
     assert table(path, "calibration") == [("method", 30, 10), ("method", 90, 80)]
     assert table(path, "outlets") == [("a", 60), ("b", 0)]
