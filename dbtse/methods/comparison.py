@@ -78,7 +78,7 @@ class Comparison(NamedTuple):
     pairs: Pairs
     """With their likeness."""
     copied: NDArray[np.bool_]
-    """Which pairs have the same text, allowing for a new title or byline, or for a cut ending."""
+    """Which pairs are so alike that one may be a copy of the other."""
     decoys: Pairs
     """Each article with its likest among some that are too far away to report the same event."""
 

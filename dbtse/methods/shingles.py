@@ -32,7 +32,7 @@ def _fold(codes: NDArray[np.uint16]) -> NDArray[np.uint16]:
     return table[codes]
 
 
-def shingles(texts: Sequence[str]) -> csr_array:
+def shingles(texts: Sequence[str], narrow: Sequence[int] = NARROW, wide: Sequence[int] = WIDE) -> csr_array:
     """(texts, 2**BITS) ones, for the hashed n-grams of each text.
 
     An n-gram starts at the start of a word, or at any wide character.
@@ -42,16 +42,16 @@ def shingles(texts: Sequence[str]) -> csr_array:
     row = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) // 2 for text in encoded])
     kept = np.ones(len(codes), bool)
     kept[1:] = (codes[1:] != SPACE) | (codes[:-1] != SPACE)
-    codes, row = np.pad(codes[kept], (0, max(NARROW)), constant_values=SPACE), row[kept]
-    row = np.pad(row, (0, max(NARROW)), constant_values=-1)
+    codes, row = np.pad(codes[kept], (0, max(narrow)), constant_values=SPACE), row[kept]
+    row = np.pad(row, (0, max(narrow)), constant_values=-1)
 
     starts = 1 + np.flatnonzero((codes[1:] != SPACE) & ((codes[:-1] == SPACE) | (codes[1:] >= FIRST_WIDE)))
-    own, wide = row[starts], codes[starts] >= FIRST_WIDE
+    own, is_wide = row[starts], codes[starts] >= FIRST_WIDE
     hashed, found = np.zeros(len(starts), np.uint32), []
-    for length in range(1, max(NARROW) + 1):
+    for length in range(1, max(narrow) + 1):
         at = starts + (length - 1)
         hashed = (hashed + np.where(row[at] == own, codes[at], np.uint16(SPACE))) * MIXER
-        ends = np.flatnonzero(np.where(wide, length in WIDE, length in NARROW))
+        ends = np.flatnonzero(np.where(is_wide, length in wide, length in narrow))
         found.append(own[ends].astype(np.int64) << BITS | hashed[ends] >> np.uint32(32 - BITS))
 
     cells = np.sort(np.concatenate(found))

@@ -96,19 +96,23 @@ def digest(
 ) -> Digest:
     """The stories with an article on the day, by default the latest, most widely told first.
 
+    A story with no dated article is filed as the view `undated_news` says.
     `prefer` lists the outlets whose article to show. `new` leaves out what `mark_shown` has recorded.
     """
     if offset < 0 or (limit is not None and limit < 1):
         raise InputError("a digest's limit is at least 1, and its offset at least 0")
     db, sources, prefer = archive.db, find_outlets(archive, sources), find_outlets(archive, prefer)
-    if not (day := day or db.value("digest.latest_day", sources=sources)):
+    day = day or db.value("digest.day_before", day=None, sources=sources)
+    if not (day := day or db.value("digest.day_after", day=date.min)):
         raise InputError("the archive has no dated article. Load some with `dbtse ingest FILE`")
     run = current_run(archive, "stories")
     (keys,) = db.columns("digest.stories", run_id=run and run.run_id, day=day, sources=sources, new=new)
     stories = stories_of(archive, keys[offset:][:limit], day=day, sources=sources, prefer=prefer or ())
-    return Digest(
-        day, stories, len(keys), sum(key < 0 for key in keys), *db.row("digest.neighboring_days", day=day)
+    earlier, later = (
+        db.value("digest.day_before", day=day, sources=None),
+        db.value("digest.day_after", day=day),
     )
+    return Digest(day, stories, len(keys), sum(key < 0 for key in keys), earlier, later)
 
 
 def stories_of(

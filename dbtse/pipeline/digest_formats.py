@@ -98,9 +98,13 @@ def _title(digest: Digest) -> str:
 
 
 def _credit(story: Story, report: Report) -> str:
-    if story.first_source is not None and report.source == story.first_source:
-        return f"{report.outlet} (first)"
-    return report.outlet if report.copy_of is None else f"{report.outlet} (same text)"
+    is_first = story.first_source is not None and report.source == story.first_source
+    notes = {
+        "first": is_first,
+        "same text": report.copy_of and not is_first,
+        "undated": not report.published_on,
+    }
+    return report.outlet + "".join(f" ({note})" for note, applies in notes.items() if applies)
 
 
 def _address(link: str) -> str:

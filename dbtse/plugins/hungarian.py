@@ -12,6 +12,7 @@ from dbtse.contracts.toolkit import Toolkit
 from dbtse.errors import InputError
 from dbtse.methods.assignment import above, assign, cosines, merge_targets, tf_idf
 from dbtse.methods.comparison import COPY
+from dbtse.methods.copies import verbatim
 from dbtse.methods.pairing import (
     both_ways,
     components,
@@ -19,7 +20,6 @@ from dbtse.methods.pairing import (
     representatives,
     with_cosines,
     with_room,
-    within_groups,
 )
 from dbtse.methods.sparse import unit_rows
 from dbtse.methods.windows import day_blocks, in_order_of_day
@@ -68,7 +68,7 @@ class Hungarian:
         links = all_pairs([matches, merges])
         group = components(len(corpus), links.left, links.right)
         chosen = representatives(group, matches, corpus)
-        return Matching(chosen, matches, merges, within_groups(above(links, COPY), group))
+        return Matching(chosen, matches, merges, verbatim(above(links, COPY), corpus))
 
     def vectors(self, corpus: Corpus) -> csr_array:
         return unit_rows(corpus.counts) if self.weighting == "tf" else tf_idf(corpus.counts, corpus.vectors)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from dbtse.contracts.matcher import SAMPLE, check_days
 from dbtse.contracts.toolkit import Toolkit
 from dbtse.methods.comparison import OPENING_CHARACTERS, PARTNERS, Block, Floats, Traits, compare, views
+from dbtse.methods.copies import verbatim
 from dbtse.methods.linkage import average_linkage
 from dbtse.methods.pairing import (
     across_outlets,
@@ -55,14 +56,13 @@ class Linkage:
             )
             chosen = representatives(group, links, corpus)
             matches = star_pairs(chosen, links, corpus, self.days)
-        return Matching(
-            chosen, matches, copies=within_groups(copies, group), model={"cut": cut, "undated_doubt": doubt}
-        )
+            copies = verbatim(within_groups(copies, group), corpus)
+        return Matching(chosen, matches, copies=copies, model={"cut": cut, "undated_doubt": doubt})
 
     def _links(
         self, corpus: Corpus, rows: Rows, toolkit: Toolkit, doubt: float
     ) -> tuple[Pairs, NDArray[np.bool_], Pairs, Floats]:
-        """Each likely pair once with its strength, which are copies, the decoys, and their weights."""
+        """Each likely pair once with its strength, which may be copies, the decoys, and their weights."""
         sampled = np.arange(min(SAMPLE, len(corpus)))
         sample = views(_block(corpus, sampled, sampled))
         table = np.zeros((len(Traits._fields), len(corpus)), np.float32)

@@ -56,6 +56,8 @@ def upgrade() -> None:
             PRIMARY KEY (article_id, correction_id)
         );
 
+        CREATE INDEX articles_undated ON dbtse.articles (not_after) WHERE published_on IS NULL;
+
         CREATE TABLE dbtse.shown_articles (
             article_id bigint PRIMARY KEY REFERENCES dbtse.articles ON DELETE CASCADE,
             shown_at timestamptz NOT NULL DEFAULT now()

@@ -1,15 +1,20 @@
--- name: latest_day
--- A date in the future is a mistake, and must not hide today's news.
-SELECT coalesce(
-    (SELECT max(published_on) FROM dbtse.articles WHERE published_on <= current_date + 1
-        AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))),
-    (SELECT min(published_on) FROM dbtse.articles)
+-- name: day_before
+-- The nearest earlier day with news. With no day given, the latest: a date in the future is a mistake.
+SELECT greatest(
+    (SELECT max(published_on) FROM dbtse.articles
+        WHERE published_on < coalesce(%(day)s::date, current_date + 2)
+            AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))),
+    (SELECT day FROM dbtse.undated_news
+        WHERE NOT is_estimate AND day < coalesce(%(day)s::date, current_date + 2)
+            AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))
+        ORDER BY day DESC LIMIT 1)
 );
 
--- name: neighboring_days
-SELECT
-    (SELECT max(published_on) FROM dbtse.articles WHERE published_on < %(day)s) AS earlier,
-    (SELECT min(published_on) FROM dbtse.articles WHERE published_on > %(day)s) AS later;
+-- name: day_after
+SELECT least(
+    (SELECT min(published_on) FROM dbtse.articles WHERE published_on > %(day)s),
+    (SELECT day FROM dbtse.undated_news WHERE NOT is_estimate AND day > %(day)s ORDER BY day LIMIT 1)
+);
 
 -- name: stories
 -- The day's stories, most widely told first. An article that the run lacks stands alone under its negated key.
@@ -17,8 +22,12 @@ WITH told AS (
     SELECT a.source, coalesce(
         (SELECT story_id FROM dbtse.story_members WHERE run_id = %(run_id)s AND article_id = a.article_id), -a.article_id
     ) AS story
-    FROM dbtse.articles AS a
-    WHERE a.published_on = %(day)s AND (%(sources)s::text[] IS NULL OR a.source = ANY (%(sources)s::text[]))
+    FROM (
+        SELECT article_id, source FROM dbtse.articles WHERE published_on = %(day)s
+        UNION ALL
+        SELECT article_id, source FROM dbtse.undated_news WHERE day = %(day)s
+    ) AS a
+    WHERE %(sources)s::text[] IS NULL OR a.source = ANY (%(sources)s::text[])
 )
 SELECT story FROM told
 GROUP BY story

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from newsroom import Newsroom, on
 
 from dbtse.pipeline.digest import digest
+from dbtse.pipeline.estimate import estimate
 from dbtse.pipeline.ingest import ingest_records
 from dbtse.pipeline.match import match
 from dbtse.pipeline.update_stories import update_stories
@@ -68,6 +69,20 @@ def test_an_unmatched_article_is_shown_alone_with_a_note(room, archive, cli):
     ingest_records(archive, [room.report("late", "d", 2, id="late"), room.report("typo", "d", 900_000)])
     assert ["late"] in shown(cli)
     assert "Not matched yet" in cli("digest").err
+
+
+def test_undated_articles_come_with_their_story_or_on_the_day_they_were_seen(room, archive, cli, query):
+    undated = [room.report(event, "d", None, id=event, fetched_at=on(5)) for event in ("s2.0", "seen")]
+    ingest_records(archive, [*undated, room.report("guessed", "d", None, id="guessed")])
+    update_stories(archive)
+    estimate(archive, method="nearest")
+    assert shown(cli) == [["seen"]]
+    assert "d (undated)" in cli("digest").out
+    assert "s2.0" in shown(cli, "--date", on(2))[0] + shown(cli, "--date", on(2))[1]
+    assert digest(archive, date.fromisoformat(on(2))).later == date.fromisoformat(on(5))
+    for confidence, expected in [(0.5, []), (0.9, [["guessed"]])]:
+        query("UPDATE dbtse.estimates SET estimated_on = %s, confidence = %s", [on(4), confidence])
+        assert shown(cli, "--date", on(4)) == expected
 
 
 @pytest.mark.parametrize("link", ["javascript:alert(1)", 'https://a.example/x) <b> "y'])

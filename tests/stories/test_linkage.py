@@ -152,6 +152,16 @@ def test_the_representative_is_paired_with_one_article_of_each_other_outlet():
     assert sorted([rows[chosen], *map(rows.get, found.matches.right)]) == ["a", "b", "c"]
 
 
+def test_a_copy_has_the_same_words_in_the_same_order():
+    room = Newsroom()
+    room.fill([0])
+    wire = room.articles[0]
+    room.report(wire["story"], "d", 0, title=wire["title"], body=" ".join(wire["body"].split()[::-1]))
+    room.report(wire["story"], "e", 0, body="Our reporter: " + wire["body"])
+    copies = matched(room.articles).copies
+    assert {*copies.left, *copies.right} == {0, len(room.articles) - 1}
+
+
 @pytest.mark.parametrize("texts", [["lone"], ["", "!!!"], ["the", "of"], ["😀", "same words", "same words"]])
 def test_archives_with_next_to_nothing(texts):
     articles = [
