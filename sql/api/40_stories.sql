@@ -63,18 +63,14 @@ WHERE run_id = (SELECT dbtse.current_run('stories'));
 COMMENT ON VIEW dbtse.current_story_merges IS 'Each story id that has ended, and the story that now has its articles.';
 
 CREATE OR REPLACE VIEW dbtse.undated_news AS
-SELECT filed.article_id, filed.source, filed.day, filed.is_estimate
-FROM (
-    SELECT article_id, source, not_after AS day, false AS is_estimate
-    FROM dbtse.articles WHERE published_on IS NULL AND not_after IS NOT NULL
-    UNION ALL
-    SELECT e.article_id, e.source, e.estimated_on, true
-    FROM dbtse.current_estimates AS e JOIN dbtse.articles AS a USING (article_id)
-    WHERE a.not_after IS NULL AND e.confidence >= 0.8
-) AS filed
-WHERE NOT coalesce((
+SELECT a.article_id, a.source, a.not_after, coalesce(a.not_after, (
+    SELECT e.estimated_on FROM dbtse.estimates AS e
+    WHERE e.run_id = (SELECT dbtse.current_run('dates')) AND e.article_id = a.article_id AND e.confidence >= 0.8
+)) AS day
+FROM dbtse.articles AS a
+WHERE a.published_on IS NULL AND NOT coalesce((
     SELECT true FROM dbtse.story_members AS own JOIN dbtse.current_stories AS fellow USING (story_id)
-    WHERE own.run_id = (SELECT dbtse.current_run('stories')) AND own.article_id = filed.article_id
+    WHERE own.run_id = (SELECT dbtse.current_run('stories')) AND own.article_id = a.article_id
         AND fellow.published_on IS NOT NULL
     LIMIT 1
 ), false);

@@ -4,16 +4,16 @@ SELECT greatest(
     (SELECT max(published_on) FROM dbtse.articles
         WHERE published_on < coalesce(%(day)s::date, current_date + 2)
             AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))),
-    (SELECT day FROM dbtse.undated_news
-        WHERE NOT is_estimate AND day < coalesce(%(day)s::date, current_date + 2)
+    (SELECT not_after FROM dbtse.undated_news
+        WHERE not_after < coalesce(%(day)s::date, current_date + 2)
             AND (%(sources)s::text[] IS NULL OR source = ANY (%(sources)s::text[]))
-        ORDER BY day DESC LIMIT 1)
+        ORDER BY not_after DESC LIMIT 1)
 );
 
 -- name: day_after
 SELECT least(
     (SELECT min(published_on) FROM dbtse.articles WHERE published_on > %(day)s),
-    (SELECT day FROM dbtse.undated_news WHERE NOT is_estimate AND day > %(day)s ORDER BY day LIMIT 1)
+    (SELECT not_after FROM dbtse.undated_news WHERE not_after > %(day)s ORDER BY not_after LIMIT 1)
 );
 
 -- name: stories
@@ -25,7 +25,10 @@ WITH told AS (
     FROM (
         SELECT article_id, source FROM dbtse.articles WHERE published_on = %(day)s
         UNION ALL
-        SELECT article_id, source FROM dbtse.undated_news WHERE day = %(day)s
+        SELECT article_id, source FROM dbtse.undated_news
+        WHERE day = %(day)s AND (not_after = %(day)s OR article_id = ANY (ARRAY(
+            SELECT article_id FROM dbtse.estimates WHERE run_id = (SELECT dbtse.current_run('dates')) AND estimated_on = %(day)s
+        )))
     ) AS a
     WHERE %(sources)s::text[] IS NULL OR a.source = ANY (%(sources)s::text[])
 )
