@@ -98,19 +98,16 @@ def read_phrase(phrase: str, language: str) -> Reading | None:
     parts = {name: text for name, text in match.groupdict().items() if text}
     if "word" in parts:
         return _read_word(parts["word"].lower(), language)
-    known = names(language)
     year = int(parts.get("year", 0))
     if "era" in parts:
         year = _ERAS[parts["era"]] + (1 if parts["reign"] == "元" else int(parts["reign"]))
     day = _number(parts.get("day", "0"))
-    month = _named(parts.get("month", "0"), known.months, known.short_months)
+    month = _named(parts.get("month", "0"), language, months=True)
     if "first" in parts:
         month, day = int(parts["first"]), int(parts["second"])
-        if month > 12 or (day <= 12 and not known.month_first):
+        if month > 12 or (day <= 12 and not names(language).month_first):
             month, day = day, month
-    weekday = (
-        _named(parts["weekday"], known.weekdays, known.short_weekdays) if "weekday" in parts else NO_WEEKDAY
-    )
+    weekday = _named(parts["weekday"], language, months=False) if "weekday" in parts else NO_WEEKDAY
     named_month = "month" in parts or "first" in parts
     if (year and not 1600 <= year <= 2100) or (named_month and not month) or ("day" in parts and not day):
         return None
@@ -141,8 +138,11 @@ def _read_word(word: str, language: str) -> Reading | None:
     return Reading(Kind.WEEKDAY, f"~{word}", weekday=0)
 
 
-def _named(text: str, *tables: dict[str, int]) -> int:
+@lru_cache(maxsize=5000)
+def _named(text: str, language: str, *, months: bool) -> int:
     """Of the names that fit, the longest wins: Turkish "pazartesi" is not an inflected "pazar"."""
+    known = names(language)
+    tables = (known.months, known.short_months) if months else (known.weekdays, known.short_weekdays)
     fitting = [
         (len(pattern.partition("[")[0]), number)
         for table in tables

@@ -16,6 +16,7 @@ from dbtse.methods.evidence.calibration import USUAL_CORRECTION, fit_correction
 from dbtse.methods.evidence.case import Case
 from dbtse.methods.evidence.clues import VOLUME_CLUES, starting_clue_weights
 from dbtse.methods.evidence.gaps import (
+    BEYOND,
     NO_GAPS,
     Gaps,
     Rates,
@@ -38,6 +39,7 @@ _FEWEST_EXAMPLES = 30
 _FOLDS = 3
 _ENOUGH_HELD_OUT = 1500
 _GAP_SAMPLE = 3000
+_SHORTEST_AFTER = 30
 
 
 class Round(NamedTuple):
@@ -102,6 +104,8 @@ def find_latest(case: Case, weights: Weights, lift: Floats) -> Gaps:
     holes = case.calendar.holes
     stretches = np.vstack([stretches_over(holes)[: len(lift)], latest_stretches(holes)])
     scores = _gap_scores(case, np.flatnonzero(case.day == NO_DAY), weights, stretches)
+    # Neighbours draw later articles toward the last dated day, however long ago that was.
+    scores[:, np.flatnonzero(BEYOND < _SHORTEST_AFTER)] = 0
     return fit_gaps(stretches, scores, np.pad(lift, (0, len(stretches) - len(lift)), constant_values=1))
 
 

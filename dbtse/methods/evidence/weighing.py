@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from dbtse.methods.evidence.curves import softmax
@@ -73,6 +72,9 @@ def fit(examples: Examples, start: Weights, used: NDArray[np.bool_], *, lags: bo
 
     Without `lags`, those stay as they are and only the clues' weights are learned.
     """
+    # An update fits nothing, and this import would take a good part of its time.
+    from scipy.optimize import minimize
+
     if not used.any():
         return start
     count, clues = int(used.sum()), examples.clues.shape[2]
