@@ -113,6 +113,7 @@ class Cluster:
             "shared_buffers": f"{min(max(megabytes // 16, 128), 1024)}MB",
             "wal_buffers": "64MB",
             "max_wal_size": "2GB",
+            "wal_init_zero": "off",
             "wal_level": "minimal",
             "max_wal_senders": "0",
             "random_page_cost": "1.1",
