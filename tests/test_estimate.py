@@ -177,3 +177,15 @@ def test_evaluate_prints_each_of_the_papers_tables(archive, cli, name, rows):
     store(archive, [{**a, "topic": f"topic{len(a['id']) % 2}"} for a in articles])
     printed = cli("evaluate", "dates", "--table", name, "--splits", 1, "--knn", "memory", "--format", "json")
     assert len(json.loads(printed.out)) == rows
+
+
+@pytest.mark.parametrize("later", [20, 900])
+def test_one_later_dated_article_counts_at_once(archive, query, later):
+    articles = dated_news(150, dated=0.6)
+    store(archive, articles)
+    estimate(archive)
+    day, text = START + timedelta(200 + later), f"zebra quagga okapi tapir {articles[3]['title']}"
+    new = [{"id": "a", "title": text, "published_at": day.isoformat()}, {"id": "b", "title": f"{text} w1x"}]
+    store(archive, [{**article, "language": "en"} for article in new])
+    assert update_dates(archive).suspects == 0
+    assert query("SELECT estimated_on FROM dbtse.current_estimates WHERE external_id = 'b'") == [(day,)]

@@ -209,6 +209,13 @@ def test_a_pile_is_doubted_and_attracts_nothing(pile):
     assert (dating.day == day(pile)).mean() < 0.02
 
 
+@pytest.mark.parametrize("stated", ["March 3, 2015", "August 30, 2021"])
+def test_a_date_is_doubted_if_the_dateline_gives_another(stated):
+    article = {"title": "Council", "body": f"LAGOS, {stated} - It met.", "published_at": "2021-04-01"}
+    articles = [*dated_news(12, dated=1), article]
+    assert run(articles).suspects.rows.tolist() == [len(articles) - 1]
+
+
 def test_a_day_of_great_news_is_no_pile():
     articles = dated_news(300, dated=1)
     burst = dated_news(30, 1, dated=1, seed=3, start=date(2021, 6, 1), first=1000)

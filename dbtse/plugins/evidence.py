@@ -30,6 +30,7 @@ NO_EVIDENCE = "no evidence: it names no date and is like no dated article"
 NOTHING_STATED = "the archive has no dated article, and its text states no date"
 CONTRADICTED = "its content points to another day"
 PILED_UP = "far more articles have this date than their content bears out, as on a crawl day or 1 January"
+_FEWEST_TO_CHECK = 10
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,12 @@ class Evidence:
         graphs |= wording_graphs(corpus, toolkit, runs, peers=False)
         case = _case(corpus, toolkit, mentions, known.habitual_passages, graphs, census)
         learned = Round(known.weights, known.correction)
-        wrong, _ = _contradicted(case, fresh[corpus.day[fresh] != NO_DAY], known.weights, known.wrong_share)
+        # An article from after the archive's end has no contemporaries yet to bear its date out.
+        end = case.calendar.holes[-1, 0] if len(census.day) else NO_DAY
+        dated = fresh[(corpus.day[fresh] != NO_DAY) & (corpus.day[fresh] < end)]
+        wrong, _ = _contradicted(case, dated, known.weights, known.wrong_share)
         case = replace(case, day=case.hiding(wrong).day)
-        gaps = find_latest(case, known.weights, known.lift)
+        gaps = find_latest(case, fresh, known.weights, known.lift)
         return _dating(
             replace(case, windows=case.windows.widened(*gaps.reach)), learned, gaps, fresh[:0], wrong
         )
@@ -116,7 +120,7 @@ def _case(
 
 def _contradicted(case: Case, rows: Rows, weights: Weights, share: float | None) -> tuple[Rows, float]:
     """The dated rows whose content speaks against their day, and the share of dates that are wrong."""
-    if not len(rows) or case.calendar.articles < 30:
+    if not len(rows) or case.calendar.articles < _FEWEST_TO_CHECK:
         return rows[:0], share or wrong_share(np.empty(0, np.float32))
     day, _, odds = case.arrays(scoring.checks, rows, weights)
     share = share or wrong_share(odds)

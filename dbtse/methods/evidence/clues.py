@@ -144,7 +144,8 @@ class Scene:
         self.uncovered = (
             evenly(calendar.holes, self.grid) @ np.diff(calendar.holes).ravel() / self.grid.width
         ).astype(np.float32)
-        """The share of each cell's days that are in a hole."""
+        """The share of each cell's days that are in a hole, and not beside a stray date there."""
+        self.uncovered[np.convolve(self.counts * (self.grid.width == 1), np.ones(7), "same") > 0] = 0
         self.in_gaps = gaps.density(self.grid) * np.float32(calendar.span)
         """How thickly the undated articles were presumed to lie there, which their votes must not repeat."""
 

@@ -97,7 +97,7 @@ def find_gaps(case: Case, weights: Weights) -> Gaps:
     )
 
 
-def find_latest(case: Case, weights: Weights, lift: Floats) -> Gaps:
+def find_latest(case: Case, fresh: Rows, weights: Weights, lift: Floats) -> Gaps:
     """For added articles, which may well be of the last few days or later. `lift` is the full run's."""
     if not case.calendar.articles:
         return NO_GAPS
@@ -105,7 +105,9 @@ def find_latest(case: Case, weights: Weights, lift: Floats) -> Gaps:
     stretches = np.vstack([stretches_over(holes)[: len(lift)], latest_stretches(holes)])
     scores = _gap_scores(case, np.flatnonzero(case.day == NO_DAY), weights, stretches)
     # Neighbours draw later articles toward the last dated day, however long ago that was.
+    # So the last few days are on offer only if an added article is dated to them.
     scores[:, np.flatnonzero(BEYOND < _SHORTEST_AFTER)] = 0
+    scores[:, len(lift) :] *= stretches[len(lift) :, 0] <= case.day[fresh].max(initial=NO_DAY)
     return fit_gaps(stretches, scores, np.pad(lift, (0, len(stretches) - len(lift)), constant_values=1))
 
 

@@ -70,17 +70,23 @@ def _allowed_days(block: Block) -> Floats:
     return overlap.clip(0).astype(np.float32)
 
 
+def _with_stated(prior: Floats, scene: Scene) -> Floats:
+    """Where the archive has next to no dated article, a date that the text states stands in for them."""
+    block = scene.block
+    stated, shape = block.grid.cell(block.stated), (len(block.rows), len(block.grid))
+    volume = np.broadcast_to(scene.broad, shape)[np.arange(len(stated)), stated]
+    beyond = np.flatnonzero((block.stated != NO_DAY) & (volume < _THIN * scene.calendar.level))
+    if len(beyond):
+        prior = np.broadcast_to(prior, shape).copy()
+        prior[beyond] += block.grid.shape.spread(_AROUND_STATED)[stated[beyond]]
+    return prior
+
+
 def posterior(block: Block, calendar: Calendar, weights: Weights, found: Gaps) -> Floats:
     """(articles, cells) the probability that each article is of each cell."""
     usual, evidence, scene = _weighed(block, calendar, weights, found)
     prior = usual * np.float32((1 - found.share.sum()) * bool(calendar.articles)) + found.density(block.grid)
-    # Where the archive has next to no dated article, a date that the text states stands in for them.
-    stated = block.grid.cell(block.stated)
-    volume = np.broadcast_to(scene.broad, evidence.shape)[np.arange(len(stated)), stated]
-    beyond = np.flatnonzero((block.stated != NO_DAY) & (volume < _THIN * calendar.level))
-    if len(beyond):
-        prior = np.broadcast_to(prior, evidence.shape).copy()
-        prior[beyond] += block.grid.shape.spread(_AROUND_STATED)[stated[beyond]]
+    prior = _with_stated(prior, scene)
     evidence[block.stranger] *= _TRUST_IN_STRANGERS
     allowed = _allowed_days(block)
     evidence += np.log((prior + np.float32(1e-12)) * allowed + np.float32(1e-37))
@@ -109,8 +115,10 @@ def sampled_days(block: Block, calendar: Calendar, weights: Weights, found: Gaps
 
 def checks(block: Block, calendar: Calendar, weights: Weights) -> tuple[Days, Floats, Floats]:
     """For dated articles: the estimate, its confidence, and the given day's odds against a random one's."""
-    usual, evidence, _ = _weighed(block, calendar, weights)
-    probability = curves.softmax(evidence + np.log(usual * block.grid.width + np.float32(1e-37)))
+    usual, evidence, scene = _weighed(block, calendar, weights)
+    probability = curves.softmax(
+        evidence + np.log(_with_stated(usual, scene) * block.grid.width + np.float32(1e-37))
+    )
     cell, given = curves.best_cell(probability, block.grid), block.grid.cell(block.day)
     chance = curves.chance_near(usual * block.grid.width, block.grid, given, 1) + 0.01 / calendar.articles
     odds = curves.chance_near(probability, block.grid, given, 1) / chance
