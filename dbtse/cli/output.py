@@ -1,5 +1,6 @@
 """Results go to stdout and messages to stderr. Nothing from an article can drive the terminal."""
 
+import os
 import re
 import shutil
 import sys
@@ -32,7 +33,11 @@ def show(text: str = "") -> None:
 
 
 def tell(text: str) -> None:
-    print(inert(text), file=sys.stderr)
+    """A message that cannot be written is no reason to give up the work."""
+    try:
+        print(inert(text), file=sys.stderr)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

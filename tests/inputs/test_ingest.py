@@ -1,7 +1,10 @@
 import gzip
 import json
+import subprocess
+import sys
 from datetime import date
 
+import pytest
 from reading import json_lines
 
 from dbtse.pipeline.ingest import ingest, ingest_records
@@ -111,3 +114,10 @@ def test_tdt2_with_its_relevance_file(cli, query, tmp_path):
 def test_a_missing_file_or_format_is_named(cli, tmp_path):
     assert "No such file" in cli("ingest", tmp_path / "none.csv", status=1).err
     assert "jsonl" in cli("ingest", saved(tmp_path, json.dumps(FERRY)), "--format", "yaml", status=1).err
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", "<&- >&- 2>&-"])
+def test_a_load_does_not_need_its_messages_read(url, query, tmp_path, redirection):
+    words = [sys.executable, "-m", "dbtse", "--database", url, "ingest", saved(tmp_path, json_lines(FERRY))]
+    assert subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *words]).returncode == 0
+    assert query("SELECT count(*) FROM dbtse.articles") == [(1,)]
