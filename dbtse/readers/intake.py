@@ -2,6 +2,7 @@
 
 import pickle
 import tempfile
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
@@ -26,6 +27,7 @@ class Rejects:
 
     def __init__(self) -> None:
         self._spool = tempfile.SpooledTemporaryFile(4 * limits.MIB)  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)  # callers read the rejects long after the load
         self._count = 0
 
     def __len__(self) -> int:

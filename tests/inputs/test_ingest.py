@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import subprocess
@@ -121,3 +122,9 @@ def test_a_load_does_not_need_its_messages_read(url, query, tmp_path, redirectio
     words = [sys.executable, "-m", "dbtse", "--database", url, "ingest", saved(tmp_path, json_lines(FERRY))]
     assert subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *words]).returncode == 0
     assert query("SELECT count(*) FROM dbtse.articles") == [(1,)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_load_leaves_no_file_open(archive):
+    assert len(ingest_records(archive, [FERRY, {"title": ""}]).intake.rejects) == 1
+    gc.collect()
