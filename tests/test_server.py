@@ -1,5 +1,6 @@
 """The private server, connections to others, and backups."""
 
+import os
 import pwd
 import socket
 import subprocess
@@ -153,3 +154,9 @@ def test_a_plain_dump_restores_into_another_server(archive, url, home):
         assert sql(copy, ESTIMATES) == sql(archive, ESTIMATES)
         assert similar(copy, "e1r1") == similar(archive, "e1r1")
         assert store(copy, news(6)).added == 6
+
+
+def test_a_backup_replaces_no_folder_or_device(command, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for target in (".", "pipe"):
+        assert "Name a file" in command("db", "backup", target, status=1, cwd=tmp_path).stderr

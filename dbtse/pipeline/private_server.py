@@ -29,6 +29,8 @@ def backup(file: str | os.PathLike[str], progress: Progress | None = None) -> No
     The schema is dumped as it is, whatever its version. An older file is replaced only by a whole one.
     """
     file, progress, home = Path(file), progress or Silent(), Home.from_environment()
+    if file.exists() and not file.is_file():
+        raise InputError(f"{file} is a folder or a device. Name a file to write")
     if not home.data.exists():
         raise InputError(f"there is no private server in {home.path} to back up")
     url = server.start(home, PRIVATE_DATABASE, progress)
