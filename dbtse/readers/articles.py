@@ -35,6 +35,8 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         check_fields(self.columns)
+        if self.source and values.storable(self.source) != self.source:
+            raise InputError(f"--source {self.source!r} is not valid text.")
         if self.date_order not in (None, *ORDERS):
             raise InputError(f"--date-order should be one of {', '.join(ORDERS)}.")
         try:

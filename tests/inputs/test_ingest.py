@@ -128,3 +128,8 @@ def test_a_load_does_not_need_its_messages_read(url, query, tmp_path, redirectio
 def test_a_load_leaves_no_file_open(archive):
     assert len(ingest_records(archive, [FERRY, {"title": ""}]).intake.rejects) == 1
     gc.collect()
+
+
+def test_an_outlet_in_another_encoding_is_refused(cli, tmp_path):
+    path = saved(tmp_path, json_lines(FERRY))
+    assert "not valid text" in cli("ingest", path, "--source", "Caf\udce9", status=1).err
