@@ -98,6 +98,8 @@ def test_a_corrected_date_outlives_a_reload_and_can_be_undone(cli, archive, quer
     assert query(day) == [("2021-09-09", None, "new")]
     assert "not been corrected" in cli("redate", "e0r0", "given", status=1).err
     assert "not a day" in cli("redate", "e0r0", "2/3/2021", status=1).err
+    assert "in the future" in cli("redate", "e0r0", "9021-02-02", status=1).err
+    assert "before 1600" in cli("redate", "e0r0", "0221-02-02", status=1).err
 
 
 def test_deleted_articles_stay_out_until_readmitted(cli, archive):

@@ -6,10 +6,13 @@ from datetime import date
 from dbtse.errors import InputError
 from dbtse.pipeline.archive import Archive
 from dbtse.pipeline.lookup import find_article
+from dbtse.readers.publication import impossible
 
 
 def correct_date(archive: Archive, article: str | int, day: date | None) -> None:
     """Give an article this day, which then counts as given. None makes it undated, to be estimated."""
+    if day and (doubt := impossible(day)):
+        raise InputError(f"{day} is {doubt}, so no article was published then")
     with archive.writing():
         archive.db.execute("corrections.set_date", article_id=find_article(archive, article), day=day)
 

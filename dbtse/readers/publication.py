@@ -61,7 +61,7 @@ class DateColumns:
     def __init__(self, name: str, order: Order | None, column_values: Callable[[str], Iterable[str]]) -> None:
         self._name, self._order, self._column_values = name, order, column_values
         self._found_orders: dict[str, Order] = {}
-        self._tomorrow = datetime.now(UTC).date() + timedelta(days=1)
+        self._today = datetime.now(UTC).date()
         self.read = lru_cache(maxsize=2**14)(self._read)
 
     def _read(
@@ -98,10 +98,8 @@ class DateColumns:
         return Publication(None, None, written, bound_origin, None, bound, fetched_at), doubt
 
     def _doubt(self, period: Period, crawl: Period | None, fetched_at: datetime | None) -> str | None:
-        if period.first > self._tomorrow:
-            return "in the future"
-        if period.first.year < FIRST_YEAR:
-            return f"before {FIRST_YEAR}"
+        if doubt := impossible(period.first, self._today):
+            return doubt
         if not crawl or not fetched_at:
             return None
         if period.instant and crawl.instant:
@@ -136,6 +134,13 @@ class DateColumns:
         raise AmbiguousDates(
             f"{self._name}: cannot tell day from month in {example!r}, since {cause}. Pass {choices}."
         )
+
+
+def impossible(day: date, today: date | None = None) -> str | None:
+    """Why no news can bear this day, if so. It is already tomorrow somewhere."""
+    if (day - (today or datetime.now(UTC).date())).days > 1:
+        return "in the future"
+    return f"before {FIRST_YEAR}" if day.year < FIRST_YEAR else None
 
 
 def date_in_url(url: str) -> Period | None:
