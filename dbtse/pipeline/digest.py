@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from dbtse.errors import InputError
@@ -13,6 +13,8 @@ from dbtse.pipeline.runs import current_run
 
 _WEB_ADDRESS = re.compile(r"https?://[^\x00-\x1f\x7f]+", re.IGNORECASE)
 _HEADLINE, _SUMMARY = 100, 280
+_LATE = timedelta(days=7)
+"""An article that arrives this far behind what has been read is history, and not news."""
 
 
 class Report(NamedTuple):
@@ -97,16 +99,27 @@ def digest(
     """The stories with an article on the day, by default the latest, most widely told first.
 
     A story with no dated article is filed as the view `undated_news` says.
-    `prefer` lists the outlets whose article to show. `new` leaves out what `mark_shown` has recorded.
+    `prefer` lists the outlets whose article to show. `new` leaves out what `mark_shown` has recorded,
+    and with no day given adds the earlier days' stories that have arrived since the reading began.
     """
     if offset < 0 or (limit is not None and limit < 1):
         raise InputError("a digest's limit is at least 1, and its offset at least 0")
     db, sources, prefer = archive.db, find_outlets(archive, sources), find_outlets(archive, prefer)
+    began, reached = db.row("digest.reading") if new and not day else (None, None)
     day = day or db.value("digest.day_before", day=None, sources=sources)
     if not (day := day or db.value("digest.day_after", day=date.min)):
         raise InputError("the archive has no dated article. Load some with `dbtse ingest FILE`")
     run = current_run(archive, "stories")
-    (keys,) = db.columns("digest.stories", run_id=run and run.run_id, day=day, sources=sources, new=new)
+    since = reached and min(reached, day) - _LATE
+    (keys,) = db.columns(
+        "digest.stories",
+        run_id=run and run.run_id,
+        day=day,
+        sources=sources,
+        new=new,
+        since=since,
+        began=began,
+    )
     stories = stories_of(archive, keys[offset:][:limit], day=day, sources=sources, prefer=prefer or ())
     earlier, later = (
         db.value("digest.day_before", day=day, sources=None),

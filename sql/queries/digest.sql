@@ -16,8 +16,14 @@ SELECT least(
     (SELECT not_after FROM dbtse.undated_news WHERE not_after > %(day)s ORDER BY not_after LIMIT 1)
 );
 
+-- name: reading
+-- When `--new` was first used, and the latest day that it has shown.
+SELECT min(s.shown_at) AS began, max(coalesce(a.published_on, a.not_after)) AS reached
+FROM dbtse.shown_articles AS s JOIN dbtse.articles AS a USING (article_id);
+
 -- name: stories
 -- The day's stories, most widely told first. An article that the run lacks stands alone under its negated key.
+-- With `since`, also those of the articles from that day on that were loaded after `began`.
 WITH told AS (
     SELECT a.source, coalesce(
         (SELECT story_id FROM dbtse.story_members WHERE run_id = %(run_id)s AND article_id = a.article_id), -a.article_id
@@ -29,6 +35,12 @@ WITH told AS (
         WHERE day = %(day)s AND (not_after = %(day)s OR article_id = ANY (ARRAY(
             SELECT article_id FROM dbtse.estimates WHERE run_id = (SELECT dbtse.current_run('dates')) AND estimated_on = %(day)s
         )))
+        UNION ALL
+        SELECT article_id, source FROM dbtse.articles
+        WHERE published_on >= %(since)s::date AND published_on < %(day)s AND ingested_at > %(began)s::timestamptz
+        UNION ALL
+        SELECT article_id, u.source FROM dbtse.undated_news AS u JOIN dbtse.articles USING (article_id)
+        WHERE u.not_after >= %(since)s::date AND u.not_after < %(day)s AND ingested_at > %(began)s::timestamptz
     ) AS a
     WHERE %(sources)s::text[] IS NULL OR a.source = ANY (%(sources)s::text[])
 )

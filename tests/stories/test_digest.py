@@ -102,3 +102,14 @@ def test_markup_and_scripts_stay_inert(room, cli, query, link):
     assert set(re.findall(r"<(\w+)", page)) <= {"h1", "h2", "p", "a"}
     links = {*re.findall(r'href="([^"]*)"', page), *(each.get("href") for each in feed.iter(f"{ATOM}link"))}
     assert links == ({"https://a.example/x%29%20%3Cb%3E%20%22y"} if link.startswith("https") else set())
+
+
+def test_new_misses_nothing_that_arrived_between_two_readings(room, archive, cli):
+    shown(cli, "--new")
+    days = {"history": -30, "late": 1, "yesterday": 3, "today": 4}
+    arrived = [room.report(name, "d", day, id=name) for name, day in days.items()]
+    ingest_records(archive, [*arrived, room.report("seen", "d", None, id="seen", fetched_at=on(3))])
+    update_stories(archive)
+    assert shown(cli, "--new", "--sources", "a") == []
+    assert sorted(shown(cli, "--new")) == [["late"], ["seen"], ["today"], ["yesterday"]]
+    assert shown(cli, "--new") == []

@@ -29,7 +29,7 @@ def digest(
         typer.Option(metavar="OUTLET", help="Show this outlet's article where it has one. Repeatable."),
     ] = None,
     new: Annotated[
-        bool, typer.Option("--new", help="Leave out the stories that --new has shown before.")
+        bool, typer.Option("--new", help="Show what has arrived since, and not what --new has shown before.")
     ] = False,
     limit: Annotated[int | None, typer.Option(min=1, help="Show only so many stories.")] = None,
     format: Annotated[DigestFormat, typer.Option(help="How to print it.")] = DigestFormat.text,
