@@ -54,6 +54,11 @@ def identity(article: Article, text_digest: int) -> bytes:
     return xxh3_128_digest(orjson.dumps(key))
 
 
+def under_its_url(row: Row) -> Row:
+    """The identity of an article whose id its outlet has also given to another."""
+    return row._replace(identity=xxh3_128_digest(orjson.dumps(("id", row.source, row.external_id, row.url))))
+
+
 def row_of(a: Article) -> Row:
     title, body = a.title.encode(), a.body.encode()
     extra = _JSONB_VERSION + orjson.dumps(a.extra, default=str) if a.extra else None

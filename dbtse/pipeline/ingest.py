@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 Inputs = str | Path | Iterable[str | Path]
 _RECORDS = "records"
-_CONFLICT = "it is stored already with another text, day or topic; --replace overwrites it"
+CONFLICT = (
+    "it is stored already with another text, day or topic; --replace overwrites it. "
+    "If different articles share an id or a URL, load them with --map id= or --map url="
+)
 
 
 @dataclass
@@ -119,7 +122,7 @@ def load(archive: Archive, intake: Intake, articles: Iterable[Article], *, repla
                 name: value for name, value in conflict._asdict().items() if name not in ("file", "line")
             }
             raw = json.dumps(fields, ensure_ascii=False)
-            intake.rejects.add(Reject(conflict.line, _CONFLICT, raw, conflict.file))
+            intake.rejects.add(Reject(conflict.line, CONFLICT, raw, conflict.file))
         # Standard input is new data each time, so its earlier rejects are still of use.
         archive.db.execute("rejects.forget", files=[name for name in intake.names if name != STDIN])
         if intake.rejects:

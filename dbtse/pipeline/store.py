@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dbtse.db import articles as table
 from dbtse.db.articles import Row
@@ -75,13 +75,43 @@ def _batches(articles: Iterable[Article]) -> Iterator[list[tuple[Article, Row]]]
         yield batch
 
 
+def _known(db: Database, rows: Iterable[Row]) -> dict[bytes, Any]:
+    return {old.identity: old for old in db.rows("articles.known", identities=[r.identity for r in rows])}
+
+
+def _is_another(row: Row, holder: Any) -> bool:
+    """An edit leaves an article its address, its title or its text."""
+    texts = [(row.title, holder.title), (row.body, holder.body)]
+    same_text = any(one and one == other for one, other in texts)
+    return bool(holder.url) and holder.url != row.url and not same_text
+
+
+def _told_apart(db: Database, rows: list[Row], known: dict[bytes, Any]) -> Iterator[Row]:
+    """Two files or feeds of one outlet may both count from 1. Adds what it looks up to `known`."""
+    holders: dict[bytes, Any] = {}
+    rivals: dict[int, Row] = {}
+    for place, row in enumerate(rows):
+        holder = known.get(row.identity) or holders.setdefault(row.identity, row)
+        has_both = row.url and row.source and row.external_id and not row.collection
+        if has_both and holder.content_digest != row.content_digest:
+            rivals[place] = table.under_its_url(row)
+    if rivals:
+        known |= _known(db, rivals.values())
+        contested = [rows[place].identity for place in rivals]
+        holders |= {old.identity: old for old in db.rows("articles.by_identity", identities=contested)}
+    for place, row in enumerate(rows):
+        rival, holder = rivals.get(place), holders.get(row.identity)
+        yield rival if rival and (rival.identity in known or (holder and _is_another(row, holder))) else row
+
+
 def _write(db: Database, batch: list[tuple[Article, Row]], replace: bool, stored: Stored) -> None:
-    found = db.rows("articles.known", identities=[row.identity for _, row in batch])
-    deleted = {old.identity for old in found if old.deleted}
-    known = {old.identity: old for old in found}
+    articles, given = zip(*batch, strict=True)
+    known = _known(db, given)
+    rows = list(_told_apart(db, list(given), known))
+    deleted = {old.identity for old in known.values() if old.deleted}
     new: list[Row] = []
     changed: list[Row] = []
-    for article, row in batch:
+    for article, row in zip(articles, rows, strict=True):
         old = known.get(row.identity)
         if row.identity in deleted:
             stored.deleted += 1

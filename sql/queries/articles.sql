@@ -8,6 +8,10 @@ LEFT JOIN LATERAL (
 ) AS a ON true
 WHERE a.content_digest IS NOT NULL OR EXISTS (SELECT FROM dbtse.deleted_articles AS d WHERE d.identity = wanted.identity);
 
+-- name: by_identity
+SELECT identity, url, convert_to(title, 'UTF8') AS title, convert_to(body, 'UTF8') AS body
+FROM dbtse.articles WHERE identity = ANY (%(identities)b::bytea[]);
+
 -- name: copy
 COPY dbtse.articles (
     identity, content_digest, record_digest, title, body, extra, language, external_id, source, url, topic,

@@ -228,3 +228,12 @@ def test_a_password_in_a_url_is_refused_and_not_shown(cli, site):
     for words in (("feeds", "add"), ("ingest",)):
         assert "swordfish" not in cli(*words, site.url("/feed", "me:swordfish@127.0.0.1"), status=1).err
     assert site.asked == []
+
+
+def test_two_sections_of_one_outlet_that_count_from_1_keep_their_items(archive, query, site):
+    for section in ("sport", "money"):
+        feed = rss(f"/{section}/1", summary=section)
+        site.pages[f"/{section}"] = feed.replace("<link>", '<guid isPermaLink="false">1</guid><link>')
+        add_feed(archive, site.url(f"/{section}"), source="Harbor")
+    pull_feeds(archive)
+    assert bodies(query) == {"/sport/1": "sport", "/money/1": "money"}

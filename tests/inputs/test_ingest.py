@@ -133,3 +133,27 @@ def test_a_load_leaves_no_file_open(archive):
 def test_an_outlet_in_another_encoding_is_refused(cli, tmp_path):
     path = saved(tmp_path, json_lines(FERRY))
     assert "not valid text" in cli("ingest", path, "--source", "Caf\udce9", status=1).err
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_two_files_of_one_outlet_that_count_from_1_lose_nothing(cli, query, tmp_path, together):
+    rows = [{"id": 1, "url": f"https://harbor.example/{word}", "title": word} for word in ("ferry", "storm")]
+    files = [saved(tmp_path, json_lines(row), f"{row['title']}.jsonl") for row in rows]
+    for load in [files] if together else zip(files):
+        cli("ingest", *load)
+    assert "0 articles added, 2 already present" in cli("ingest", *reversed(files)).out
+    edits = [rows[0] | {"url": "https://harbor.example/moved"}, rows[1] | {"title": "gale"}]
+    assert (
+        "0 articles added, 2 replaced" in cli("ingest", saved(tmp_path, json_lines(*edits)), "--replace").out
+    )
+    assert query("SELECT external_id, title FROM dbtse.articles ORDER BY 2") == [
+        ("1", "ferry"),
+        ("1", "gale"),
+    ]
+    cli("delete", "https://harbor.example/moved")
+    assert "1 already present, 1 left out" in cli("ingest", saved(tmp_path, json_lines(*edits))).out
+
+
+def test_without_urls_a_shared_id_is_reported_with_the_way_out(cli, tmp_path):
+    path = saved(tmp_path, json_lines(FERRY, STORM | {"id": 1}))
+    assert "--map id=" in cli("ingest", "--format", "jsonl", path, status=3).err
