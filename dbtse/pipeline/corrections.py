@@ -5,6 +5,7 @@ from datetime import date
 
 from dbtse.errors import InputError
 from dbtse.pipeline.archive import Archive
+from dbtse.pipeline.ingest import CONFLICT
 from dbtse.pipeline.lookup import find_article
 from dbtse.readers.publication import impossible
 
@@ -39,7 +40,7 @@ def delete_articles(
                 raise InputError(f"no article is from an outlet named {source!r}")
             ids += of_outlet
         with archive.progress.stage("Deleting"):
-            return archive.db.execute("corrections.delete", ids=ids)
+            return archive.db.execute("corrections.delete", ids=ids, conflict=CONFLICT)
 
 
 def readmit_articles(archive: Archive, source: str | None = None) -> int:

@@ -13,8 +13,15 @@ UPDATE dbtse.articles AS a SET published_on = given_on, published_at = given_at,
 FROM undone WHERE a.article_id = undone.article_id;
 
 -- name: delete
+-- The other versions of these articles, which were rejected as conflicts, go with them.
 WITH gone AS (
-    DELETE FROM dbtse.articles WHERE article_id = ANY (%(ids)s::bigint[]) RETURNING identity, source
+    DELETE FROM dbtse.articles WHERE article_id = ANY (%(ids)s::bigint[]) RETURNING identity, source, external_id, url
+), versions AS (
+    DELETE FROM dbtse.rejects
+    WHERE CASE WHEN reason = %(conflict)s AND raw IS JSON THEN
+        (raw::json ->> 'source', raw::json ->> 'external_id') IN (SELECT source, external_id FROM gone)
+        OR raw::json ->> 'url' IN (SELECT url FROM gone)
+    END
 )
 INSERT INTO dbtse.deleted_articles (identity, source) SELECT identity, source FROM gone
 ON CONFLICT (identity) DO UPDATE SET deleted_at = now();

@@ -157,3 +157,11 @@ def test_two_files_of_one_outlet_that_count_from_1_lose_nothing(cli, query, tmp_
 def test_without_urls_a_shared_id_is_reported_with_the_way_out(cli, tmp_path):
     path = saved(tmp_path, json_lines(FERRY, STORM | {"id": 1}))
     assert "--map id=" in cli("ingest", "--format", "jsonl", path, status=3).err
+
+
+def test_deleting_an_article_deletes_its_rejected_versions(cli, query, tmp_path):
+    rows = [FERRY, STORM, {"url": "https://valley.example/a", "title": "Mill opens"}]
+    versions = [row | {"title": row["title"] + " at last"} for row in rows]
+    cli("ingest", saved(tmp_path, json_lines(*rows, *versions) + "oops\n"), status=3)
+    cli("delete", "Harbor:1", "https://valley.example/a")
+    assert query("SELECT line FROM dbtse.rejects ORDER BY 1") == [(5,), (7,)]
