@@ -90,3 +90,12 @@ def test_a_table_that_fails_keeps_its_articles_and_stops_no_other(archive, query
     assert query("SELECT count(*) FROM dbtse.articles") == [(4,)]
     assert detach(archive, "a", delete_articles=True) == 1
     assert query("SELECT count(*) FROM dbtse.articles") == [(3,)]
+
+
+def test_the_printed_join_keeps_two_tables_with_the_same_keys_apart(cli, query):
+    for table in ("public.first", 'public."o\'clock"'):
+        query(
+            f"CREATE TABLE {table} (id int PRIMARY KEY, title text); INSERT INTO {table} VALUES (1, 'Ferry')"
+        )
+        join = cli("attach", table).err.partition("Results join back with: ")[2]
+    assert query(f"SELECT count(*) FROM {join}") == [(1,)]

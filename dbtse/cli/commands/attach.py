@@ -35,7 +35,12 @@ def attach(
     tell(f"Mapping: {', '.join(f'{field}={column}' for field, column in done.columns.items())}")
     tell(f"Time zone: {done.time_zone}" if "published_at" in done.columns else loading.NO_DATE_COLUMN)
     status = loading.show_refreshes([Refresh(done.name, done.loaded)])
-    tell(f"Results join back with: JOIN {done.name} AS t ON {done.key} = external_id")
+    collection = done.name.replace("'", "''")
+    tell(
+        f"Results join back with: {done.name} AS t JOIN dbtse.articles AS a "
+        f"ON a.collection = '{collection}' AND a.external_id = {done.key} "
+        "JOIN dbtse.timeline AS r ON r.article_id = a.article_id"
+    )
     raise typer.Exit(status)
 
 
