@@ -148,7 +148,8 @@ def _sync(archive: Archive, followed: Any) -> Loaded:
         gone: list[int] = []
 
         def articles() -> Iterator[Article]:
-            with archive.progress.stage(f"Reading {name}"):
+            # On an error the cursors are closed here, before the load's rollback takes them away.
+            with archive.progress.stage(f"Reading {name}"), cursors:
                 for article in intake.read(name, "table", records):
                     if article.external_id in seen:
                         raise InputError(

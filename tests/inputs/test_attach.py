@@ -81,6 +81,7 @@ def test_a_refused_attachment_leaves_nothing(archive, query, definition, columns
     ]
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_table_that_fails_keeps_its_articles_and_stops_no_other(archive, query):
     for name in "abc":
         query(f"CREATE TABLE {name} AS SELECT 1 AS id, 'Ferry returns' AS title")
