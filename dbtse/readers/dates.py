@@ -36,7 +36,7 @@ _PLACEHOLDER = re.compile(
     r"(none|null|nil|nat|nan|n/?a|#n/a|\\n|unknown|undated|n\.d\.|[-?]*|-1|[0\W]+t?[0\W]*z?|0001-01-01.*)",
     re.I,
 )
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?|\d{8}T\d{4}.*", re.ASCII)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?|\d{8}T\d{4}.*|\d{4}-W\d\d-\d", re.ASCII)
 _NUMBER = re.compile(r"(-?\d+)(?:\.(\d+))?", re.ASCII)
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|(?<!\d))(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
