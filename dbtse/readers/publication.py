@@ -25,6 +25,8 @@ _URL_DATE = re.compile(
 )
 _CLOCK_SKEW = timedelta(hours=1)
 _FURTHEST_EAST = timedelta(hours=14)
+# What spreadsheets, SQL Server and Windows show for an empty date.
+_ZERO_DAYS = {date(1899, 12, 30), date(1899, 12, 31), date(1900, 1, 1), date(1753, 1, 1), date(1601, 1, 1)}
 
 
 class AmbiguousDates(InputError):
@@ -100,6 +102,8 @@ class DateColumns:
     def _doubt(self, period: Period, crawl: Period | None, fetched_at: datetime | None) -> str | None:
         if doubt := impossible(period.first, self._today):
             return doubt
+        if period.first == period.last and period.first in _ZERO_DAYS:
+            return "used by software for an empty value"
         if not crawl or not fetched_at:
             return None
         if period.instant and crawl.instant:

@@ -206,3 +206,9 @@ def test_any_text_is_read_or_refused_without_a_crash(text):
     except (Unreadable, OrderNeeded):
         return
     assert period is None or period.first <= period.last
+
+
+def test_the_zero_of_a_spreadsheet_or_database_is_no_date(tmp_path):
+    written = ("1899-12-30", "1900-01-01 00:00:00.000", "1753-01-01", "1900-01-02")
+    assert column(tmp_path, *written) == [None, None, None, date(1900, 1, 2)]
+    assert article(tmp_path, date="1900").not_before == date(1900, 1, 1)
