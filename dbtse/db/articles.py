@@ -1,5 +1,6 @@
 """Writing articles, each under an identity that makes a second load of it add nothing."""
 
+import re
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from dbtse.db.connection import Database
 from dbtse.model.article import Article
 
 _JSONB_VERSION = b"\x01"
+# Scrapers and feeds put a home page, or a word such as "unknown", where they have no address.
+_NAMES_A_PAGE = re.compile(r"(?:\w+://|//)?+[^/?#]*[/?#].")
 
 
 class Row(NamedTuple):
@@ -47,7 +50,7 @@ def identity(article: Article, text_digest: int) -> bytes:
         key = ("table", article.collection, article.external_id)
     elif article.source and article.external_id:
         key = ("id", article.source, article.external_id)
-    elif article.url:
+    elif article.url and _NAMES_A_PAGE.match(article.url):
         key = ("url", article.url)
     else:
         key = ("text", article.source, article.external_id, article.published_on, text_digest)

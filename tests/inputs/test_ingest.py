@@ -165,3 +165,12 @@ def test_deleting_an_article_deletes_its_rejected_versions(cli, query, tmp_path)
     cli("ingest", saved(tmp_path, json_lines(*rows, *versions) + "oops\n"), status=3)
     cli("delete", "Harbor:1", "https://valley.example/a")
     assert query("SELECT line FROM dbtse.rejects ORDER BY 1") == [(5,), (7,)]
+
+
+@pytest.mark.parametrize(
+    ("link", "kept"),
+    [("unknown", 2), ("https://harbor.example/", 2), ("https://harbor.example?p=1", 1), ("/news/1", 1)],
+)
+def test_only_the_address_of_a_page_identifies_an_article(archive, link, kept):
+    rows = [{"url": link, "title": title} for title in ("Ferry returns", "Storm", "Storm")]
+    assert ingest_records(archive, rows, replace=True).stored.added == kept
