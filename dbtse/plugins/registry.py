@@ -53,7 +53,7 @@ def load(kind: Kind, name: str) -> Any:
         return entry.load()
     except DbtseError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginError(f"the {kind} {name!r} cannot be loaded: {type(error).__name__}: {error}") from error
 
 

@@ -93,3 +93,11 @@ def test_the_built_in_methods_conform(kind, name):
 @pytest.mark.parametrize("name", registry.names("analyzer"))
 def test_the_built_in_analyzers_conform(name):
     conformance.check_analyzer(name)
+
+
+def test_a_plugin_that_exits_on_import_does_not_end_the_list(install, cli, tmp_path, monkeypatch):
+    (tmp_path / "quitter.py").write_text("raise SystemExit('needs a GPU')")
+    monkeypatch.syspath_prepend(tmp_path)
+    install({"dbtse.readers": {"quitter": "quitter:Reader"}})
+    listed = cli("plugins").out
+    assert "needs a GPU" in listed and "linkage" in listed
