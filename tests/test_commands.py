@@ -6,6 +6,8 @@ import json
 
 from planted import news, store
 
+from dbtse.pipeline.lookup import find_article
+
 NEAREST = ("estimate", "--method", "nearest", "--run")
 
 
@@ -114,3 +116,8 @@ def test_deleted_articles_stay_out_until_readmitted(cli, archive):
 def test_truncate_is_refused_since_it_would_strand_results(cli, archive):
     store(archive, news(1))
     assert "Use DELETE FROM dbtse.articles" in cli("sql", "TRUNCATE articles CASCADE", status=1).err
+
+
+def test_an_id_of_the_users_that_looks_like_our_key_is_theirs(archive):
+    store(archive, [{"id": name, "title": name} for name in ("first", "#1")])
+    assert [find_article(archive, name) for name in ("#1", 1, "#2")] == [2, 1, 2]

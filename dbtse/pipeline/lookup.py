@@ -10,14 +10,17 @@ _CHOICES_SHOWN = 5
 
 
 def find_article(archive: Archive, name: str | int) -> int:
-    """The `article_id` for an id, `OUTLET:ID`, `#ARTICLE_ID` or a URL. An int is an `article_id`."""
-    name = f"#{name}" if isinstance(name, int) else name
+    """The `article_id` for an id, `OUTLET:ID`, `#ARTICLE_ID` or a URL. An int is an `article_id`.
+
+    The user's own id comes first, even if it looks like one of the others.
+    """
+    is_key, name = isinstance(name, int), f"#{name}" if isinstance(name, int) else name
     cuts = [place for place, character in enumerate(name) if character == ":"]
     key = _OUR_KEY.fullmatch(name)
     found = archive.db.rows(
         "articles.find",
         sources=[None, *(name[:cut] for cut in cuts)],
-        ids=[name, *(name[cut + 1 :] for cut in cuts)],
+        ids=[None if is_key else name, *(name[cut + 1 :] for cut in cuts)],
         article_id=int(key[1]) if key else None,
     )
     if not found and "://" in name:

@@ -51,7 +51,7 @@ SELECT a.article_id, a.external_id, a.source, wanted.preference
 FROM unnest(%(sources)s::text[], %(ids)s::text[]) WITH ORDINALITY AS wanted (source, id, preference)
 JOIN dbtse.articles AS a ON a.external_id = wanted.id AND (wanted.source IS NULL OR a.source = wanted.source)
 UNION ALL
-SELECT article_id, external_id, source, 0 FROM dbtse.articles WHERE article_id = %(article_id)s::bigint
+SELECT article_id, external_id, source, NULL FROM dbtse.articles WHERE article_id = %(article_id)s::bigint
 ORDER BY preference, article_id;
 
 -- name: find_by_url
