@@ -6,6 +6,7 @@ import json
 
 from planted import news, store
 
+from dbtse.pipeline.corrections import delete_articles
 from dbtse.pipeline.lookup import find_article
 
 NEAREST = ("estimate", "--method", "nearest", "--run")
@@ -121,3 +122,9 @@ def test_truncate_is_refused_since_it_would_strand_results(cli, archive):
 def test_an_id_of_the_users_that_looks_like_our_key_is_theirs(archive):
     store(archive, [{"id": name, "title": name} for name in ("first", "#1")])
     assert [find_article(archive, name) for name in ("#1", 1, "#2")] == [2, 1, 2]
+
+
+def test_one_id_is_not_a_list_of_its_digits(archive, query):
+    store(archive, [{"id": name, "title": name} for name in ("1", "2", "12")])
+    delete_articles(archive, "12")
+    assert query("SELECT external_id FROM dbtse.articles ORDER BY 1") == [("1",), ("2",)]

@@ -1,6 +1,5 @@
 """Joining and splitting stories. A correction changes the current run at once, and every later run."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from dbtse.db.spaces import ArticleIds
 from dbtse.db.stories import keys
 from dbtse.errors import InputError
 from dbtse.pipeline.archive import Archive
-from dbtse.pipeline.lookup import find_article
+from dbtse.pipeline.lookup import Names, find_articles
 from dbtse.pipeline.runs import Run, current_run
 from dbtse.pipeline.story_zone import load_zone, rewrite_zone
 
@@ -24,7 +23,7 @@ class StoredCorrection(NamedTuple):
     apart_from: list[int]
 
 
-def join_stories(archive: Archive, articles: Iterable[str | int]) -> int:
+def join_stories(archive: Archive, articles: Names) -> int:
     """Make one story of these articles' stories, and return its id."""
     with archive.writing():
         run, ids = _named(archive, articles)
@@ -33,7 +32,7 @@ def join_stories(archive: Archive, articles: Iterable[str | int]) -> int:
         return _correct(archive, run, ids, ["join"] * len(ids))
 
 
-def split_story(archive: Archive, articles: Iterable[str | int]) -> int:
+def split_story(archive: Archive, articles: Names) -> int:
     """Take these articles out of their story into one of their own, and return its id."""
     with archive.writing():
         run, ids = _named(archive, articles)
@@ -57,10 +56,10 @@ def forget_correction(archive: Archive, correction_id: int) -> None:
             raise InputError(f"there is no correction {correction_id}. `dbtse story corrections` lists them")
 
 
-def _named(archive: Archive, articles: Iterable[str | int]) -> tuple[Run, ArticleIds]:
+def _named(archive: Archive, articles: Names) -> tuple[Run, ArticleIds]:
     if not (run := current_run(archive, "stories")):
         raise InputError("there are no stories yet. Make them with `dbtse match --run`")
-    return run, np.unique(np.array([find_article(archive, name) for name in articles], np.int64))
+    return run, np.unique(np.array(find_articles(archive, articles), np.int64))
 
 
 def _correct(archive: Archive, run: Run, ids: ArticleIds, actions: list[str]) -> int:

@@ -1,12 +1,11 @@
 """The user's corrections to articles. Reloading the input or rerunning a method does not undo them."""
 
-from collections.abc import Iterable
 from datetime import date
 
 from dbtse.errors import InputError
 from dbtse.pipeline.archive import Archive
 from dbtse.pipeline.ingest import CONFLICT
-from dbtse.pipeline.lookup import find_article
+from dbtse.pipeline.lookup import Names, find_article, find_articles
 from dbtse.readers.publication import impossible
 
 
@@ -25,15 +24,13 @@ def undo_date_correction(archive: Archive, article: str | int) -> None:
             raise InputError(f"the date of {article!r} has not been corrected")
 
 
-def delete_articles(
-    archive: Archive, articles: Iterable[str | int] = (), *, source: str | None = None
-) -> int:
+def delete_articles(archive: Archive, articles: Names = (), *, source: str | None = None) -> int:
     """Remove these articles, and all of an outlet's, from the archive and from every run. Returns how many.
 
     Only a hash of each one's identity stays, so that no later load brings it back.
     """
     with archive.writing():
-        ids = [find_article(archive, article) for article in articles]
+        ids = find_articles(archive, articles)
         if source is not None:
             (of_outlet,) = archive.db.columns("corrections.of_outlet", source=source)
             if not of_outlet:

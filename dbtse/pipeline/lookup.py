@@ -1,10 +1,12 @@
 """From the id that a user types to our key."""
 
 import re
+from collections.abc import Iterable
 
 from dbtse.errors import InputError
 from dbtse.pipeline.archive import Archive
 
+Names = str | int | Iterable[str | int]
 _OUR_KEY = re.compile(r"#(\d{1,18})")
 _CHOICES_SHOWN = 5
 
@@ -37,3 +39,8 @@ def find_article(archive: Archive, name: str | int) -> int:
             f"{len(best)} articles have the id {name!r}. Name one: {', '.join(choices[:_CHOICES_SHOWN])}"
         )
     return best[0].article_id
+
+
+def find_articles(archive: Archive, names: Names) -> list[int]:
+    """One name is not taken for a list of its characters."""
+    return [find_article(archive, name) for name in ([names] if isinstance(names, str | int) else names)]
