@@ -1,6 +1,7 @@
 """Following feeds: each pull stores what is new or changed, one feed at a time."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -142,7 +143,7 @@ def _store(archive: Archive, download: _Download, fetched: Fetched, linked: "Lin
     if format not in _FEED_FORMATS:
         raise InputError(f"{feed.url} is not an RSS, Atom or JSON feed.")
     intake = new_intake(ReadOptions(format, source=feed.source, date_order=feed.date_order), archive.progress)
-    items = list(intake.read_files([Location(download.path, feed.url)]))
+    items = _told_apart(list(intake.read_files([Location(download.path, feed.url)])))
     title = feed.title or _distinct_title(archive, feed, items)
     now = datetime.now(UTC)
 
@@ -186,6 +187,17 @@ def _store(archive: Archive, download: _Download, fetched: Fetched, linked: "Lin
         )
     loaded.stored.present += len(items) - len(fresh)
     return loaded
+
+
+def _told_apart(items: list[Article]) -> list[Article]:
+    """Items with no id that share a link, as a live blog's do, take their headlines for ids."""
+    links = Counter(url for url, _ in {(item.url, item.title) for item in items if not item.external_id})
+    return [
+        item._replace(external_id=f"{item.url} {item.title}")
+        if item.url and not item.external_id and links[item.url] > 1
+        else item
+        for item in items
+    ]
 
 
 def _distinct_title(archive: Archive, feed: Any, items: Iterable[Article]) -> str | None:

@@ -237,3 +237,11 @@ def test_two_sections_of_one_outlet_that_count_from_1_keep_their_items(archive, 
         add_feed(archive, site.url(f"/{section}"), source="Harbor")
     pull_feeds(archive)
     assert bodies(query) == {"/sport/1": "sport", "/money/1": "money"}
+
+
+def test_items_that_link_to_parts_of_one_page_are_all_kept(archive, query, site):
+    add_feed(archive, site.url("/feed"))
+    for links in (("/live#1", "/live#2"), ("/live#2", "/live#3")):
+        site.pages["/feed"] = rss(*links)
+        pull_feeds(archive)
+    assert query("SELECT count(*), count(DISTINCT title) FROM dbtse.articles") == [(3, 3)]
