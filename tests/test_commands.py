@@ -62,6 +62,7 @@ def test_sql_formats(cli):
         ).out.count("\n")
         == 5001
     )
+    assert '"a": [null, 1.5]' in cli("sql", "--format", "json", "SELECT '{NaN,1.5}'::real[] AS a").out
     assert cli("sql", "SELECT nonsense", status=1).err == 'error: column "nonsense" does not exist\n'
 
 
