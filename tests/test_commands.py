@@ -129,3 +129,9 @@ def test_one_id_is_not_a_list_of_its_digits(archive, query):
     store(archive, [{"id": name, "title": name} for name in ("1", "2", "12")])
     delete_articles(archive, "12")
     assert query("SELECT external_id FROM dbtse.articles ORDER BY 1") == [("1",), ("2",)]
+
+
+def test_times_are_read_whatever_style_the_server_prefers(cli, monkeypatch):
+    monkeypatch.setenv("PGOPTIONS", "-c DateStyle=German -c IntervalStyle=iso_8601 -c TimeZone=UTC")
+    printed = cli("sql", "SELECT timestamptz '03.02.2020', interval '2 days'").out
+    assert "2020-02-03T00:00:00+00:00" in printed and "2 days" in printed

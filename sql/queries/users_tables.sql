@@ -5,7 +5,7 @@ SELECT current_setting('search_path') AS search_path, current_setting('TimeZone'
 -- name: set
 -- Until the transaction ends. A key's text form must not depend on the client that asks.
 SELECT set_config('search_path', %(search_path)s, true), set_config('TimeZone', %(time_zone)s, true),
-    set_config('DateStyle', 'ISO', true), set_config('bytea_output', 'hex', true);
+    set_config('bytea_output', 'hex', true);
 
 -- name: find
 -- Through the catalogue, which answers even where a missing grant would make a cast to regclass fail.
