@@ -135,3 +135,8 @@ def test_times_are_read_whatever_style_the_server_prefers(cli, monkeypatch):
     monkeypatch.setenv("PGOPTIONS", "-c DateStyle=German -c IntervalStyle=iso_8601 -c TimeZone=UTC")
     printed = cli("sql", "SELECT timestamptz '03.02.2020', interval '2 days'").out
     assert "2020-02-03T00:00:00+00:00" in printed and "2 days" in printed
+
+
+def test_a_statement_timeout_is_not_called_an_outage(cli):
+    slow = "SET statement_timeout = 10; SELECT pg_sleep(5)"
+    assert "statement_timeout=0" in cli("sql", slow, status=1).err

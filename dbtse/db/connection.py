@@ -38,6 +38,10 @@ def _describe(error: psycopg.Error) -> str:
     message = error.diag.message_primary or str(error).partition("\n")[0]
     if isinstance(error, psycopg.errors.DiskFull):
         return f"the database's disk is full ({message}). Free some space and run the command again"
+    if isinstance(error, psycopg.errors.QueryCanceled):
+        return (
+            f"{message}. If the server limits statements, lift that with PGOPTIONS='-c statement_timeout=0'"
+        )
     if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08")[:2] in ("08", "57"):
         return f"Postgres stopped answering ({message}). Unfinished work was undone: run the command again"
     advice = error.diag.message_hint
