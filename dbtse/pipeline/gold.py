@@ -1,7 +1,8 @@
 """Known stories, from a file or from records: rows of `id` and `story`, or of `left` and `right`."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Generator, Hashable, Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -32,10 +33,13 @@ _NAMES = {
 
 def read_gold(archive: Archive, gold: Gold) -> list[list[int]]:
     """Groups of articles that belong together. Groups overlap where pairs do."""
-    name = str(gold) if isinstance(gold, str | Path) else "the gold records"
-    records = (
-        _records(archive, gold) if isinstance(gold, str | Path) else (Record(*r) for r in enumerate(gold, 1))
-    )
+    if not isinstance(gold, str | Path):
+        return _groups(archive, "the gold records", (Record(*row) for row in enumerate(gold, 1)))
+    with closing(_records(archive, gold)) as records:
+        return _groups(archive, str(gold), records)
+
+
+def _groups(archive: Archive, name: str, records: Iterable[Record | Reject]) -> list[list[int]]:
     known: defaultdict[tuple[str | None, str], list[int]] = defaultdict(list)
     for key, external_id, source in zip(*archive.db.columns("stories.names"), strict=True):
         for outlet in {None, source}:
@@ -77,7 +81,7 @@ def _fields(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _records(archive: Archive, path: str | Path) -> Iterator[Record | Reject]:
+def _records(archive: Archive, path: str | Path) -> Generator[Record | Reject, None, None]:
     columns = [name for names in _NAMES.values() for name in names]
     with TemporaryDirectory(prefix="dbtse-") as folder:
         for location in locate(path, Path(folder, "gold")):

@@ -1,3 +1,4 @@
+import gc
 import itertools
 import json
 
@@ -74,6 +75,8 @@ def test_gold_pairs_from_a_spreadsheet_judge_their_own_days(room, cli, tmp_path)
         ("id,story\ns0.0a,1\ns9.0b,1\n", "within --days 1"),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_bad_gold_names_the_cause(room, cli, tmp_path, text, message):
     (tmp_path / "gold.csv").write_text(text)
     assert message in cli("evaluate", "stories", "--gold", tmp_path / "gold.csv", status=1).err
+    gc.collect()
