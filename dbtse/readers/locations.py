@@ -28,7 +28,9 @@ def is_url(given: str | Path) -> bool:
 
 def locate(given: str | Path, spare: Path) -> list[Location]:
     """What can be read only once is first copied to the path `spare`."""
-    path = Path(given).expanduser()
+    if given == "":
+        raise InputError("A file's name is empty. For the current folder, write a dot.")
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib's raises for a file such as ~old.csv
     try:
         if given == "-":
             with spare.open("wb") as copy:

@@ -174,3 +174,9 @@ def test_deleting_an_article_deletes_its_rejected_versions(cli, query, tmp_path)
 def test_only_the_address_of_a_page_identifies_an_article(archive, link, kept):
     rows = [{"url": link, "title": title} for title in ("Ferry returns", "Storm", "Storm")]
     assert ingest_records(archive, rows, replace=True).stored.added == kept
+
+
+def test_an_empty_name_is_not_the_current_folder_and_a_tilde_may_start_one(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(saved(tmp_path, json_lines(FERRY), "~old.jsonl").parent)
+    assert "name is empty" in cli("ingest", "", status=1).err
+    assert "1 article added" in cli("ingest", "~old.jsonl").out
