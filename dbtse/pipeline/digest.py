@@ -110,7 +110,7 @@ def digest(
     if not (day := day or db.value("digest.day_after", day=date.min)):
         raise InputError("the archive has no dated article. Load some with `dbtse ingest FILE`")
     run = current_run(archive, "stories")
-    since = reached and min(reached, day) - _LATE
+    since = reached and max(min(reached, day), date.min + _LATE) - _LATE
     (keys,) = db.columns(
         "digest.stories",
         run_id=run and run.run_id,

@@ -113,3 +113,8 @@ def test_new_misses_nothing_that_arrived_between_two_readings(room, archive, cli
     assert shown(cli, "--new", "--sources", "a") == []
     assert sorted(shown(cli, "--new")) == [["late"], ["seen"], ["today"], ["yesterday"]]
     assert shown(cli, "--new") == []
+
+
+def test_new_goes_on_from_the_first_day_of_the_calendar(room, cli, query):
+    query("UPDATE dbtse.articles SET published_on = '0001-01-01'")
+    assert shown(cli, "--new") and not shown(cli, "--new")
