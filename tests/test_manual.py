@@ -11,6 +11,7 @@ from dbtse.cli.main import build
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = re.compile(r"(?:`|\$ |^|bin/)dbtse ((?:--demo )?[a-z]+\b[^`\"#|&;\n]*)", re.MULTILINE)
 
 
 def test_python_examples(url, monkeypatch):
@@ -31,13 +32,14 @@ def test_links_and_commands_exist(page):
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
     root = build()
-    for line in re.findall(r"(?:`|\$ |^|bin/)dbtse ((?:--demo )?[a-z]+\b[^`\"#|&\n]*)(?:[`\"#|&]|$)", code_of(text), re.M):
+    for line in COMMAND.findall(code_of(text)):
         command, words = root, line.split()
         for word in words:
             command = getattr(command, "commands", {}).get(word, command)
         assert command is not root, line
         options = {name for param in command.params for name in (*param.opts, *param.secondary_opts)}
-        assert {word.strip("[],") for word in words if word.startswith(("--", "[--"))} <= {*options, "--help"}, line
+        used = {word.strip("[],") for word in words if word.startswith(("--", "[--"))}
+        assert used <= {*options, "--help"}, line
 
 
 def code_of(text):

@@ -69,6 +69,8 @@ def match(
     """
     method = method or DEFAULT_METHOD
     matcher: Matcher = registry.create("matcher", method, options)
+    if not isinstance(getattr(matcher, "days", None), int):
+        raise PluginError(f"the matcher {method!r} must have `days`, the furthest apart that a pair may be")
     parameters, db, watch = registry.parameters(matcher), archive.db, Stopwatch()
     with archive.writing():
         check_run_name(archive, name)
