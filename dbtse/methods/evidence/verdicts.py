@@ -17,6 +17,8 @@ from dbtse.model.dating import Curves
 from dbtse.model.mentions import Kind
 
 _SHOWN_BY_TERMS = 3
+_DOUBT_IN_GAPS = 0.4
+"""Off the log odds if all the undated lie in gaps, where no dated article can check the confidence."""
 
 
 class Verdicts(NamedTuple):
@@ -42,13 +44,14 @@ def verdicts(case: Case, rows: Rows, learned: Round, gaps: Gaps) -> Verdicts:
     found = Verdicts(np.full(len(case.day), NO_ROW), [])
     rows = rows[_has_evidence(case, rows)]
     near = case.likely_day(rows)
+    correction = learned.correction - np.float32(_DOUBT_IN_GAPS * gaps.share.sum())
     for _ in range(2):
         start, done = np.zeros(len(case.day), np.int64), sum(len(part.day) for part in found.parts)
         best = np.zeros(len(case.day), np.int64)
         start[rows] = case.windows.origin + case.windows.around(near) * (case.windows.shape.length // 2)
         for own, part in case.map(scoring.estimates, rows, learned.weights, gaps, near=near):
             found.place[own], best[own] = np.arange(done, done := done + len(own)), part.day
-            found.parts.append(part._replace(confidence=corrected(part.confidence, learned.correction)))
+            found.parts.append(part._replace(confidence=corrected(part.confidence, correction)))
         rows = rows[(best[rows] < start[rows]) | (best[rows] >= start[rows] + case.windows.shape.length)]
         near = best[rows]
     return found
