@@ -189,3 +189,17 @@ def test_one_later_dated_article_counts_at_once(archive, query, later):
     store(archive, [{**article, "language": "en"} for article in new])
     assert update_dates(archive).suspects == 0
     assert query("SELECT estimated_on FROM dbtse.current_estimates WHERE external_id = 'b'") == [(day,)]
+
+
+def test_one_label_is_not_every_topic_and_a_label_leaves_with_its_article(archive, query):
+    articles = dated_news(40)
+    store(archive, [{**articles[0], "topic": "secret"}, *articles[1:]])
+    assert estimate(archive).summary["topics"] > 1
+    store(archive, [{"id": "other", "title": "zebra", "topic": "open"}])
+    estimate(archive)
+    members = query("SELECT * FROM dbtse.event_members ORDER BY 1, 2")
+    query("UPDATE dbtse.articles SET url = external_id WHERE external_id LIKE '%r1'")
+    assert not update_dates(archive).full
+    assert query("SELECT * FROM dbtse.event_members ORDER BY 1, 2") == members
+    query("DELETE FROM dbtse.articles WHERE topic = 'secret'")
+    assert query("SELECT DISTINCT topic FROM dbtse.current_topics ORDER BY 1") == [("2:",), ("open",)]

@@ -95,8 +95,7 @@ def estimate(
 def run_estimator(method: str, estimator: Estimator, corpus: Corpus, toolkit: Toolkit) -> Dating:
     """The plugin's answer, checked against its contract and kept within each article's known bounds."""
     with registry.blamed("estimator", method):
-        dating = estimator.estimate(corpus, toolkit)
-    return checked(method, corpus, dating)
+        return checked(method, corpus, estimator.estimate(corpus, toolkit))
 
 
 def checked(method: str, corpus: Corpus, dating: Dating) -> Dating:

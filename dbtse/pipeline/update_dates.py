@@ -94,9 +94,9 @@ def _add(archive: Archive, run: Run, changed: ArticleIds) -> tuple[int, int, int
         dating = estimator.update(
             corpus, toolkit_for(archive, loaded, "memory", run.seed), model, fresh, census
         )
-    if dating is None:
-        return None
-    dating = replace(checked(run.method, corpus, dating), topics=None, events=None, model=None)
+        if dating is None:
+            return None
+        dating = replace(checked(run.method, corpus, dating), topics=None, events=None, model=None)
     db.execute("dating.forget", run_id=run.run_id, ids=id_list(changed))
     store_dating(db, run.run_id, loaded.article_ids, corpus.day, dating)
     db.execute(

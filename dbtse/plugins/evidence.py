@@ -163,6 +163,9 @@ def _dating(case: Case, learned: Round, gaps: Gaps, piled: Rows, wrong: Rows) ->
 def _with_events(corpus: Corpus, toolkit: Toolkit, dating: Dating) -> Dating:
     """The paper's topics and events. An undated article joins its neighbours' near its estimated day."""
     paper = Uejima(em_iterations=1)
+    if len(corpus.topics) == 1:
+        # One label tells no two articles apart.
+        corpus = corpus.hiding(dates=np.zeros(len(corpus), bool), topics=np.ones(len(corpus), bool))
     topics = paper.find_topics(corpus, toolkit)
     event, topic = paper.find_events(corpus, toolkit, topics.posteriors.argmax(axis=1))
     terms = top_terms(corpus.vectors, event, len(topic), corpus.terms)

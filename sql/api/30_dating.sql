@@ -119,6 +119,9 @@ REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.clea
 
 CREATE OR REPLACE FUNCTION dbtse.clear_dating_of_articles() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+    -- A label leaves with the last article that had it.
+    UPDATE dbtse.topics AS t SET topic = topic_id || ':'
+    WHERE topic IN (SELECT topic FROM old_rows) AND NOT EXISTS (SELECT FROM dbtse.articles AS a WHERE a.topic = t.topic);
     DELETE FROM dbtse.topic_posteriors WHERE article_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.neighbors
     WHERE article_id IN (SELECT article_id FROM old_rows) OR neighbor_id IN (SELECT article_id FROM old_rows);

@@ -46,8 +46,6 @@ SELECT article_id FROM dbtse.neighbors WHERE run_id = %(run_id)s AND neighbor_id
 
 -- name: forget
 WITH gone AS (SELECT unnest(%(ids)s::bigint[]) AS article_id),
-    topics AS (DELETE FROM dbtse.topic_posteriors AS t USING gone WHERE run_id = %(run_id)s AND t.article_id = gone.article_id),
-    events AS (DELETE FROM dbtse.event_members AS t USING gone WHERE run_id = %(run_id)s AND t.article_id = gone.article_id),
     neighbors AS (DELETE FROM dbtse.neighbors AS t USING gone WHERE run_id = %(run_id)s AND t.article_id = gone.article_id),
     curves AS (DELETE FROM dbtse.curves AS t USING gone WHERE run_id = %(run_id)s AND t.article_id = gone.article_id),
     suspects AS (DELETE FROM dbtse.suspect_dates AS t USING gone WHERE run_id = %(run_id)s AND t.article_id = gone.article_id)
@@ -66,16 +64,21 @@ ORDER BY identity;
 
 -- name: inherit_groups
 -- An added article takes the topics of the nearest article that has any, and its event if that is going on.
-WITH nearest AS (
+-- A changed article keeps those that it has.
+WITH added AS (
+    SELECT article_id FROM unnest(%(changed)s::bigint[]) AS changed (article_id)
+    WHERE NOT EXISTS (SELECT FROM dbtse.topic_posteriors WHERE run_id = %(run_id)s AND article_id = changed.article_id OFFSET 0)
+), nearest AS (
     SELECT DISTINCT ON (pair.article_id) pair.article_id, pair.neighbor_id, pair.similarity
     FROM unnest(%(ids)s::bigint[], %(neighbors)s::bigint[], %(similarities)s::real[])
         AS pair (article_id, neighbor_id, similarity)
+    JOIN added USING (article_id)
     WHERE EXISTS (SELECT FROM dbtse.topic_posteriors WHERE run_id = %(run_id)s AND article_id = pair.neighbor_id OFFSET 0)
     ORDER BY pair.article_id, pair.similarity DESC, pair.neighbor_id
 ), labelled AS (
     SELECT a.article_id, t.topic_id
-    FROM dbtse.articles AS a JOIN dbtse.topics AS t USING (topic)
-    WHERE t.run_id = %(run_id)s AND a.article_id = ANY (%(changed)s::bigint[])
+    FROM added JOIN dbtse.articles AS a USING (article_id) JOIN dbtse.topics AS t USING (topic)
+    WHERE t.run_id = %(run_id)s
 ), topics AS (
     INSERT INTO dbtse.topic_posteriors (run_id, article_id, topic_id, probability)
     SELECT %(run_id)s, article_id, topic_id, 1 FROM labelled
