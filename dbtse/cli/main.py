@@ -1,5 +1,6 @@
 """The `dbtse` command: gathers the commands, and prints every expected failure as one line."""
 
+import gc
 import io
 import os
 import sys
@@ -82,6 +83,8 @@ def build(first_word: str = "") -> Any:
 
 
 def main() -> None:
+    # Imports and loads make millions of objects and next to no cycles, so collecting often is wasted.
+    gc.set_threshold(200_000)
     # A closed stream is None, and its descriptor would go to the next file or connection to be opened.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:

@@ -71,9 +71,10 @@ WHERE %(ids)s::bigint[] IS NULL OR article_id = ANY (%(ids)s::bigint[])
 ORDER BY identity;
 
 -- name: texts
+-- substr counts characters one by one, so it is spared the bodies that are short enough anyway.
 SELECT a.title, a.body
 FROM unnest(%(ids)s::bigint[]) WITH ORDINALITY AS wanted (article_id, place), LATERAL (
-    SELECT title, CASE WHEN %(chars)s::integer IS NULL THEN body ELSE substr(body, 1, %(chars)s::integer) END AS body
+    SELECT title, CASE WHEN octet_length(body) > %(chars)s::integer THEN substr(body, 1, %(chars)s::integer) ELSE body END AS body
     FROM dbtse.articles WHERE article_id = wanted.article_id OFFSET 0
 ) AS a
 ORDER BY wanted.place;
