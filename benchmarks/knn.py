@@ -11,7 +11,7 @@ from bench import print_table, read, scratch_archive, write
 from dbtse import api
 from dbtse.pipeline.corpus import load_corpus, toolkit_for
 
-K, QUERIES = 10, 300
+K, QUERIES = 10, 500
 SCAN = """
     SELECT article_id, -distance FROM (
         SELECT article_id, vector <#> (SELECT vector FROM dbtse.vectors WHERE article_id = %(id)s) AS distance
@@ -38,7 +38,7 @@ def searches(archive: api.Archive) -> Iterator[tuple]:
     with archive.writing():
         loaded = load_corpus(archive)
         corpus, rng = loaded.corpus, np.random.default_rng(0)
-        queries = rng.permutation(corpus.undated)[:5000]
+        queries = rng.permutation(corpus.undated)[:3000]
         scan, true = from_a_client(archive, SCAN, loaded.article_ids[queries[:QUERIES]])
         yield "pgvector's exact scan", "all", scan, 1.0, 1.0
         pruned, found = from_a_client(archive, SIMILAR, loaded.article_ids[queries[:QUERIES]])

@@ -77,23 +77,24 @@ CREATE OR REPLACE FUNCTION dbtse.shortlist(
 ) RETURNS TABLE (article_id bigint, similarity double precision)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    WITH likely AS MATERIALIZED (
-        SELECT hit.article_id, sum(probe.weight * hit.weight) AS score
-        FROM unnest(terms, term_weights) AS probe (term_id, weight), LATERAL (
-            SELECT unnest(p.article_ids) AS article_id, unnest(p.weights) AS weight
-            FROM dbtse.postings AS p
-            WHERE p.index_id = postings_index AND p.term_id = probe.term_id
-            OFFSET 0
-        ) AS hit
-        GROUP BY hit.article_id
-    )
     SELECT best.article_id, exactly.similarity
     FROM (
-        -- Ties stay in, so that the order of loading cannot matter. WITH TIES would sort every row.
-        SELECT likely.article_id FROM likely
-        WHERE score >= (
-            SELECT min(score) FROM (SELECT score FROM likely ORDER BY score DESC LIMIT least(60 + 13 * k, 160 + 3 * k)) AS top
-        )
+        SELECT likely.article_id
+        FROM (
+            SELECT hit.article_id, sum(probe.weight * hit.weight) AS score
+            FROM unnest(terms, term_weights) AS probe (term_id, weight), LATERAL (
+                SELECT unnest(p.article_ids) AS article_id, unnest(p.weights) AS weight
+                FROM dbtse.postings AS p
+                WHERE p.index_id = postings_index AND p.term_id = probe.term_id
+                OFFSET 0
+            ) AS hit
+            GROUP BY hit.article_id
+            ORDER BY score DESC
+            LIMIT 320 + 3 * k
+        ) AS likely
+        -- Ties stay in, so that the order of loading does not matter. Without the LIMIT this would sort every row.
+        ORDER BY score DESC
+        FETCH FIRST (least(60 + 12 * k, 150 + 3 * k)) ROWS WITH TIES
     ) AS best, LATERAL (
         SELECT -(v.vector <#> query) AS similarity
         FROM dbtse.vectors AS v
