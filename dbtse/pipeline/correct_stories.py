@@ -50,7 +50,7 @@ def list_corrections(archive: Archive) -> list[StoredCorrection]:
 
 
 def forget_correction(archive: Archive, correction_id: int) -> None:
-    """Later runs no longer apply it. The current run stays as it is."""
+    """Later runs will not apply it. The current run stays as it is."""
     with archive.writing():
         if not archive.db.execute("stories.forget_correction", correction_id=correction_id):
             raise InputError(f"there is no correction {correction_id}. `dbtse story corrections` lists them")

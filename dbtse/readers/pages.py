@@ -21,7 +21,7 @@ try:
     from warcio.archiveiterator import WARCIterator
     from warcio.exceptions import ArchiveLoadFailed
 except ImportError:
-    raise PluginError("Reading web pages needs the `pages` extra: pip install 'dbtse[pages]'") from None
+    raise PluginError("Reading web pages needs the `pages` extra: pip install '.[pages]'") from None
 
 _PUBLISHED = ("article:published_time", "og:published_time", "datePublished", "DC.date.issued", "pubdate")
 _MODIFIED = ("article:modified_time", "og:updated_time", "dateModified", "last-modified")

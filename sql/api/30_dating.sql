@@ -123,6 +123,7 @@ BEGIN
     UPDATE dbtse.topics AS t SET topic = topic_id || ':'
     WHERE topic IN (SELECT topic FROM old_rows) AND NOT EXISTS (SELECT FROM dbtse.articles AS a WHERE a.topic = t.topic);
     DELETE FROM dbtse.topic_posteriors WHERE article_id IN (SELECT article_id FROM old_rows);
+    DELETE FROM dbtse.event_members WHERE article_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.neighbors
     WHERE article_id IN (SELECT article_id FROM old_rows) OR neighbor_id IN (SELECT article_id FROM old_rows);
     DELETE FROM dbtse.curves WHERE article_id IN (SELECT article_id FROM old_rows);
@@ -131,28 +132,16 @@ BEGIN
     RETURN NULL;
 END $$;
 COMMENT ON FUNCTION dbtse.clear_dating_of_articles IS 'Trigger: a deleted article leaves every dating run.';
-CREATE OR REPLACE TRIGGER clear_dating AFTER DELETE ON dbtse.articles
+-- Triggers fire in order of name. This one follows uncount_deleted, which needs the articles' events.
+CREATE OR REPLACE TRIGGER withdraw_from_dating AFTER DELETE ON dbtse.articles
 REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.clear_dating_of_articles();
 
 CREATE OR REPLACE FUNCTION dbtse.withdraw_top_terms() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    changed bigint[];
 BEGIN
-    IF TG_OP = 'DELETE' THEN
-        changed := ARRAY(SELECT article_id FROM old_rows);
-    ELSE
-        changed := ARRAY(
-            SELECT article_id FROM old_rows AS o JOIN new_rows AS n USING (article_id)
-            WHERE (o.title, o.body, o.language) <> (n.title, n.body, n.language)
-        );
-    END IF;
-    IF pg_catalog.cardinality(changed) = 0 THEN
-        RETURN NULL;
-    END IF;
     -- An event's top terms may be one article's own words, so they all go.
     UPDATE dbtse.events SET top_terms = '{}'
     WHERE (run_id, event_id) IN (
-        SELECT run_id, event_id FROM dbtse.event_members WHERE article_id IN (SELECT unnest(changed))
+        SELECT run_id, event_id FROM dbtse.event_members WHERE article_id IN (SELECT article_id FROM old_rows)
     );
     -- A topic keeps the words that are still in the archive. A discovered one is named after its first three.
     WITH alive AS (
@@ -172,12 +161,8 @@ BEGIN
     END
     FROM kept
     WHERE (t.run_id, t.topic_id) = (kept.run_id, kept.topic_id) AND t.top_terms <> kept.terms;
-    DELETE FROM dbtse.event_members WHERE TG_OP = 'DELETE' AND article_id IN (SELECT unnest(changed));
     RETURN NULL;
 END $$;
 COMMENT ON FUNCTION dbtse.withdraw_top_terms IS 'Trigger: the words of deleted or replaced text leave topics and events.';
--- Triggers fire in order of name, and these must follow those that take the words out of dbtse.terms.
-CREATE OR REPLACE TRIGGER withdraw_deleted AFTER DELETE ON dbtse.articles
+CREATE OR REPLACE TRIGGER withdraw_top_terms AFTER DELETE ON dbtse.term_counts
 REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.withdraw_top_terms();
-CREATE OR REPLACE TRIGGER withdraw_replaced AFTER UPDATE ON dbtse.articles
-REFERENCING OLD TABLE AS old_rows NEW TABLE AS new_rows FOR EACH STATEMENT EXECUTE FUNCTION dbtse.withdraw_top_terms();

@@ -62,7 +62,7 @@ def remove(feed: Annotated[str, typer.Argument(metavar="URL|NUMBER")]) -> None:
 
     with open_archive() as archive:
         remove_feed(archive, feed)
-    show(f"No longer following {feed}. Its articles stay.")
+    show(f"Stopped following {feed}. Its articles stay.")
 
 
 @feeds.command()
