@@ -3,15 +3,17 @@
 import sys
 import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from bench import print_table, read, scratch_archive, write
 
 from dbtse import api
+from dbtse.model.corpus import Corpus
 from dbtse.pipeline.corpus import load_corpus, toolkit_for
 
-K, QUERIES = 10, 500
+K, QUERIES, SCANNED_ROWS = 10, 500, 5_000_000
 SCAN = """
     SELECT article_id, -distance FROM (
         SELECT article_id, vector <#> (SELECT vector FROM dbtse.vectors WHERE article_id = %(id)s) AS distance
@@ -34,30 +36,32 @@ def from_a_client(archive: api.Archive, query: str, ids: np.ndarray) -> tuple[fl
     return 1000 * (time.perf_counter() - start) / len(ids), found
 
 
+def brute_force(corpus: Corpus, queries: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    scores = (corpus.vectors[candidates] @ corpus.vectors[queries].T).toarray().T
+    scores[queries[:, None] == candidates] = 0
+    return -np.sort(np.partition(-scores, K, axis=1)[:, :K], axis=1)
+
+
 def searches(archive: api.Archive) -> Iterator[tuple]:
     with archive.writing():
         loaded = load_corpus(archive)
-        corpus, rng = loaded.corpus, np.random.default_rng(0)
-        queries = rng.permutation(corpus.undated)[:3000]
-        scan, true = from_a_client(archive, SCAN, loaded.article_ids[queries[:QUERIES]])
-        yield "pgvector's exact scan", "all", scan, 1.0, 1.0
-        pruned, found = from_a_client(archive, SIMILAR, loaded.article_ids[queries[:QUERIES]])
-        yield "`similar_articles`", "all", pruned, scan / pruned, recall(found, true)
-        for among, candidates in {"all": np.arange(len(corpus)), "dated": corpus.dated}.items():
-            scores = (corpus.vectors[queries[:QUERIES]] @ corpus.vectors[candidates].T).toarray()
-            scores[queries[:QUERIES, None] == candidates] = 0
-            true = -np.sort(-scores, axis=1)[:, :K]
-            for knn in ("sql", "memory"):
-                start = time.perf_counter()
-                found = toolkit_for(archive, loaded, knn, 0).search(queries, candidates, K).similarity
-                each = 1000 * (time.perf_counter() - start) / len(queries)
-                yield (
-                    f"`--knn {knn}`",
-                    among,
-                    each,
-                    scan / each if among == "all" else "",
-                    recall(found[:QUERIES], true),
-                )
+        corpus = loaded.corpus
+        queries = np.random.default_rng(0).permutation(corpus.undated)[:3000]
+        ids, groups = (
+            loaded.article_ids[queries[:QUERIES]],
+            {"all": np.arange(len(corpus)), "dated": corpus.dated},
+        )
+        true = {among: brute_force(corpus, queries[:QUERIES], rows) for among, rows in groups.items()}
+        scan, found = from_a_client(archive, SCAN, ids[: SCANNED_ROWS // len(corpus) + 1])
+        yield "pgvector's exact scan", "all", scan, 1.0, recall(found, true["all"][: len(found)])
+        pruned, found = from_a_client(archive, SIMILAR, ids)
+        yield "`similar_articles`", "all", pruned, scan / pruned, recall(found, true["all"])
+        for among, knn in product(groups, ("sql", "memory")):
+            start = time.perf_counter()
+            found = toolkit_for(archive, loaded, knn, 0).search(queries, groups[among], K).similarity
+            each = 1000 * (time.perf_counter() - start) / len(queries)
+            speed = scan / each if among == "all" else ""
+            yield f"`--knn {knn}`", among, each, speed, recall(found[:QUERIES], true[among])
 
 
 if __name__ == "__main__":
