@@ -31,7 +31,6 @@ class Loaded:
     article_ids: ArticleIds
     """The key of each row of the corpus."""
     space: Space
-    vocabulary: Vocabulary
 
 
 def load_corpus(archive: Archive, analyzer: str = DEFAULT_ANALYZER, only: ArrayLike | None = None) -> Loaded:
@@ -62,7 +61,7 @@ def load_corpus(archive: Archive, analyzer: str = DEFAULT_ANALYZER, only: ArrayL
         vocabulary.terms,
         read,
     )
-    return Loaded(corpus, article_ids, space, vocabulary)
+    return Loaded(corpus, article_ids, space)
 
 
 def _coded(values: Sequence[str | None]) -> tuple[NDArray[np.int32], list[str]]:
@@ -97,13 +96,10 @@ def choose_knn(knn: str | None, queries: int, preferred: str | None = None) -> s
     return knn or preferred or ("sql" if queries <= SQL_QUERIES else "memory")
 
 
-def toolkit_for(archive: Archive, loaded: Loaded, knn: str, seed: int, *, update: bool = False) -> Toolkit:
-    """A full run searches vectors with today's idf, so that it does not matter how the archive was loaded.
-
-    An `update` takes the stored vectors as they are.
-    """
+def toolkit_for(archive: Archive, loaded: Loaded, knn: str, seed: int) -> Toolkit:
+    """Both searches use today's idf, so that it does not matter how the archive was loaded."""
     search: NeighborSearch = MemorySearch(loaded.corpus.vectors, archive.workers)
     if knn == "sql":
-        space = loaded.space if update else current_space(archive, loaded.space.analyzer, drift=0)
+        space = current_space(archive, loaded.space.analyzer, drift=0)
         search = SqlSearch(archive.db, space, loaded.article_ids)
     return Toolkit(search, archive.workers, archive.progress, seed)
