@@ -31,7 +31,9 @@ class SqlSearch:
         space_id = self.space.space_id
         exact = len(candidates) <= EXACT_CANDIDATES or len(queries) * len(candidates) <= EXACT_PAIRS
         listed = not exact and len(candidates) < _MOST_OF_THE_SPACE * self.space.articles
-        among = id_list(self.article_ids[candidates])
+        candidates = candidates[np.argsort(self.article_ids[candidates])]
+        candidate_ids = self.article_ids[candidates]
+        among = id_list(candidate_ids)
         scope = {"space_id": space_id, "index_id": -space_id if listed else space_id}
         if listed:
             self.db.execute("search.list_candidates", **scope, candidates=among)
@@ -45,7 +47,7 @@ class SqlSearch:
                 k=k,
             )
             place = start + _positions(batch, asked)
-            rows = candidates[_positions(self.article_ids[candidates], answers)]
+            rows = candidates[np.searchsorted(candidate_ids, np.array(answers, np.int64))]
             _fill(found, place, rows, np.array(similarity, np.float32))
         if listed:
             self.db.execute("search.unlist_candidates", **scope)
