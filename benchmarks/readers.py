@@ -12,7 +12,6 @@ import io
 import json
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +19,8 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from itertools import accumulate
 from pathlib import Path
+
+from bench import dbtse, scratch_archive
 
 from dbtse.pipeline.ingest import preview
 
@@ -134,20 +135,10 @@ def reading_seconds(path: Path, expected: int) -> float:
 
 
 def loading_seconds(path: Path) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)  # under root, the server runs as another user
-        env = {**os.environ, "DBTSE_HOME": f"{folder}/home", "DBTSE_DATABASE_URL": ""}
-
-        def dbtse(*words: str) -> float:
-            start = sum(os.times()[2:4])
-            subprocess.run([sys.executable, "-m", "dbtse", *words], env=env, check=True, capture_output=True)
-            return sum(os.times()[2:4]) - start
-
-        try:
-            dbtse("db", "start")
-            return dbtse("ingest", str(path))
-        finally:
-            dbtse("db", "stop")
+    with scratch_archive():
+        start = sum(os.times()[2:4])
+        dbtse("ingest", path)
+        return sum(os.times()[2:4]) - start
 
 
 def main() -> None:
